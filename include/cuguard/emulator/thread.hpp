@@ -1,0 +1,150 @@
+// What a thread of an emulated kernel knows about itself, and how a kernel is made known to the emulator.
+#pragma once
+
+#include <vector_types.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+// Only one kernel thread runs at any moment, so these are plain variables, which a debugger can print.
+extern "C" {
+extern uint3 threadIdx;
+extern uint3 blockIdx;
+extern dim3 blockDim;
+extern dim3 gridDim;
+}
+
+namespace cuguard::detail::emulator {
+
+/// The running block, as far as inline code needs it.
+struct block_context {
+  uint3 next_thread;
+  unsigned unstarted_threads;
+  unsigned spins_before_yield;
+  std::uint64_t grid_id;
+  void* dynamic_shared;
+  std::size_t dynamic_shared_bytes;
+};
+
+extern block_context this_block;
+[[gnu::tls_model("initial-exec")]] extern __thread bool running_kernel;
+
+/// Whether the caller is a thread of a kernel. The four functions below require that it is.
+inline bool in_kernel() noexcept { return running_kernel; }
+
+/// Ends the calling thread without unwinding, like PTX `exit`. It counts as arrived at every barrier.
+[[noreturn]] void exit_thread() noexcept;
+
+/// A number that is new for each run of a kernel and never 0, like `%gridid`.
+inline std::uint64_t grid_id() noexcept { return this_block.grid_id; }
+
+inline void* dynamic_shared_memory() noexcept { return this_block.dynamic_shared; }
+inline std::size_t dynamic_shared_bytes() noexcept { return this_block.dynamic_shared_bytes; }
+
+/// Makes the caller the block's next thread, if one has yet to start.
+inline bool start_next_thread() noexcept {
+  if (this_block.unstarted_threads == 0) return false;
+  --this_block.unstarted_threads;
+  uint3& next = this_block.next_thread;
+  threadIdx.x = next.x;
+  threadIdx.y = next.y;
+  threadIdx.z = next.z;
+  if (++next.x == blockDim.x) {
+    next.x = 0;
+    if (++next.y == blockDim.y) {
+      next.y = 0;
+      ++next.z;
+    }
+  }
+  return true;
+}
+
+struct parameter_layout {
+  std::size_t size;
+  std::size_t alignment;
+};
+
+/// What `cudaLaunchKernel` cannot learn from a kernel's address.
+struct kernel_signature {
+  const parameter_layout* parameters;
+  std::size_t parameter_count;
+  /// Runs threads one after another until none is left to start. Those that never wait need no switch.
+  void (*run_threads)(const void* kernel, void* const* arguments);
+};
+
+/// The first signature given for a kernel stays.
+void register_signature(const void* kernel, const kernel_signature& signature);
+
+/// The bytes of one kernel argument. A reference is held as an address, as on a GPU.
+template <class P>
+class argument_bytes {
+  using stored = std::conditional_t<std::is_reference_v<P>, std::remove_reference_t<P>*, P>;
+
+ public:
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): a parameter may well be a pointer to a struct
+  static constexpr parameter_layout layout{sizeof(stored), alignof(stored)};
+
+  explicit argument_bytes(const void* source) noexcept { __builtin_memcpy(bytes_, source, layout.size); }
+
+  static argument_bytes of(const std::remove_reference_t<P>& value) noexcept {
+    const void* address =
+        const_cast<const std::remove_cv_t<std::remove_reference_t<P>>*>(__builtin_addressof(value));
+    return argument_bytes(std::is_reference_v<P> ? &address : address);
+  }
+
+  void* data() noexcept { return bytes_; }
+
+  P&& get() noexcept {
+    stored& value = *static_cast<stored*>(data());
+    if constexpr (std::is_reference_v<P>) {
+      return static_cast<P&&>(*value);
+    } else {
+      return static_cast<P&&>(value);
+    }
+  }
+
+ private:
+  alignas(stored) unsigned char bytes_[layout.size];
+};
+
+template <class Function>
+struct kernel_traits;
+
+template <class... P>
+struct kernel_traits<void(P...)> {
+  using pointer = void (*)(P...);
+
+  // The last entry keeps the array from being empty.
+  static constexpr parameter_layout layouts[] = {argument_bytes<P>::layout..., {0, 1}};
+
+  template <std::size_t... I>
+  static void call(pointer kernel, [[maybe_unused]] void* const* arguments, std::index_sequence<I...>) {
+    kernel(argument_bytes<P>(arguments[I]).get()...);
+  }
+
+  static void run_any(const void* kernel, void* const* arguments) {
+    const auto function = reinterpret_cast<pointer>(const_cast<void*>(kernel));
+    while (start_next_thread()) call(function, arguments, std::index_sequence_for<P...>{});
+  }
+
+  /// Like `run_any`, but the compiler can inline the kernel into the loop.
+  template <pointer Kernel>
+  static void run(const void*, void* const* arguments) {
+    while (start_next_thread()) call(Kernel, arguments, std::index_sequence_for<P...>{});
+  }
+
+  static constexpr kernel_signature signature(void (*run_threads)(const void*, void* const*)) {
+    return {layouts, sizeof...(P), run_threads};
+  }
+};
+
+/// Lets `cudaLaunchKernel` call `kernel`. Kernels defined in `.cu` files also register themselves.
+template <class... P>
+void register_kernel(void (*kernel)(P...)) {
+  using traits = kernel_traits<void(P...)>;
+  register_signature(reinterpret_cast<const void*>(kernel), traits::signature(&traits::run_any));
+}
+
+}  // namespace cuguard::detail::emulator
