@@ -88,7 +88,9 @@ class argument_bytes {
 
   explicit argument_bytes(const void* source) noexcept { __builtin_memcpy(bytes_, source, layout.size); }
 
-  static argument_bytes of(const std::remove_reference_t<P>& value) noexcept {
+  /// `Declared` is `P` with the qualifiers that a function's type drops, such as `__restrict__`.
+  template <class Declared>
+  static argument_bytes of(Declared& value) noexcept {
     const void* address =
         const_cast<const std::remove_cv_t<std::remove_reference_t<P>>*>(__builtin_addressof(value));
     return argument_bytes(std::is_reference_v<P> ? &address : address);

@@ -1,0 +1,87 @@
+// What the rewriter turns CUDA's own syntax into. Nothing here is meant to be written by hand.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cuguard/emulator/thread.hpp>
+
+namespace cuguard::detail::emulator {
+
+/// `k<<<config>>>(args)` becomes `(launch_site(config), k(args))`. The call is an ordinary one, so overloads,
+/// deduction and conversions are the compiler's business, and the kernel's prologue queues the launch.
+class launch_site {
+ public:
+  launch_site(dim3 grid, dim3 block, std::size_t shared_bytes = 0, cudaStream_t stream = nullptr) noexcept;
+  launch_site(const launch_site&) = delete;
+  launch_site& operator=(const launch_site&) = delete;
+  ~launch_site();
+
+  /// Launches with the innermost configuration of the calling thread.
+  static void launch(const void* kernel, void** arguments, cudaStream_t default_stream);
+
+ private:
+  dim3 grid_;
+  dim3 block_;
+  std::size_t shared_bytes_;
+  cudaStream_t stream_;
+  launch_site* enclosing_;
+};
+
+/// A kernel's body starts with `if (!in_kernel()) return kernel_entry<...>::launch(stream, parameters...)`.
+template <class Function, Function* Kernel>
+class kernel_entry;
+
+template <class... P, void (*Kernel)(P...)>
+class kernel_entry<void(P...), Kernel> {
+ public:
+  // Inlined so that the parameters' addresses do not escape, which would keep them out of registers.
+  template <class... Declared>
+  [[gnu::always_inline]] static void launch(cudaStream_t default_stream, Declared&... parameters) {
+    submit(default_stream, argument_bytes<P>::of(parameters)...);
+  }
+
+ private:
+  using traits = kernel_traits<void(P...)>;
+
+  static bool enrol() {
+    register_signature(reinterpret_cast<const void*>(Kernel),
+                       traits::signature(&traits::template run<Kernel>));
+    return true;
+  }
+
+  [[gnu::noinline]] static void submit(cudaStream_t default_stream, argument_bytes<P>... arguments) {
+    // A launch from another static initialiser may come first.
+    if (!enrolled) enrol();
+    void* addresses[] = {arguments.data()..., nullptr};
+    launch_site::launch(reinterpret_cast<const void*>(Kernel), addresses, default_stream);
+  }
+
+  static inline const bool enrolled = enrol();
+};
+
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+static inline cudaStream_t file_default_stream() noexcept { return cudaStreamPerThread; }
+#else
+static inline cudaStream_t file_default_stream() noexcept { return cudaStreamLegacy; }
+#endif
+
+void register_shared_variable(const volatile void* address, std::size_t bytes) noexcept;
+
+/// `__shared__` variables are statics, which are set aside when blocks take turns.
+template <class... T>
+bool register_shared(T&... variables) noexcept {
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): a shared variable may well be a pointer to a struct
+  (register_shared_variable(__builtin_addressof(variables), sizeof(T)), ...);
+  return true;
+}
+
+/// Every block sees its dynamic shared memory at this one address.
+void* dynamic_shared_base() noexcept;
+
+/// `extern __shared__ T name[];` becomes `static T (&name)[] = extern_shared<decltype(name)>();`.
+template <class Reference>
+Reference extern_shared() noexcept {
+  return *static_cast<std::remove_reference_t<Reference>*>(dynamic_shared_base());
+}
+
+}  // namespace cuguard::detail::emulator
