@@ -1,0 +1,23 @@
+#pragma once
+
+#include "rewriter/source.hpp"
+
+namespace cuguard::detail::emulator {
+
+/// Where a declaration has its name.
+struct declarator {
+  /// The name; or, if there is none, the token that it would precede.
+  std::size_t position;
+  bool is_named;
+  bool is_pack;
+};
+
+bool is_attribute_keyword(const token& t) noexcept;
+
+/// Reads a variable or a function parameter, such as `const float (*rows)[4] = nullptr`.
+declarator find_declarator(const source& code, token_range declaration);
+
+/// Reads a template parameter, such as `class T` or `int = 0`.
+declarator find_template_declarator(const source& code, token_range declaration);
+
+}  // namespace cuguard::detail::emulator

@@ -1,0 +1,87 @@
+#include "rewriter/source.hpp"
+
+namespace cuguard::detail::emulator {
+namespace {
+
+bool opens(const token& t) { return t.is_any({"(", "[", "{"}); }
+bool closes(const token& t) { return t.is_any({")", "]", "}"}); }
+
+}  // namespace
+
+// A `<` may also compare or shift. It counts as a bracket if it follows a word and a `>` matches it.
+std::size_t source::closer(std::size_t index) const noexcept {
+  const bool angle = tokens_[index].is("<");
+  if (angle ? !(*this)[index - 1].is_word || (*this)[index + 1].is("<") : !opens(tokens_[index]))
+    return index;
+  for (std::size_t i = index + 1; i < size(); ++i) {
+    const token& t = tokens_[i];
+    if (closes(t)) return angle ? index : i;
+    if (angle && t.is(">")) return i;
+    if (angle && t.is(";")) break;
+    if (angle || opens(t)) i = closer(i);
+  }
+  return index;
+}
+
+std::size_t source::opener(std::size_t index) const noexcept {
+  const bool angle = (*this)[index].is(">");
+  if (!angle && !closes((*this)[index])) return index;
+  for (std::size_t i = index; i-- > 0;) {
+    const token& t = tokens_[i];
+    if (opens(t)) return angle ? index : i;
+    if (angle && t.is("<") && closer(i) == index) return i;
+    if (angle && t.is(";")) break;
+    if (closes(t)) i = opener(i);
+  }
+  return index;
+}
+
+std::size_t source::find(token_range range, std::initializer_list<std::string_view> texts) const noexcept {
+  for (std::size_t i = range.begin; i < range.end; i = closer(i) + 1) {
+    if (tokens_[i].is_any(texts)) return i;
+  }
+  return range.end;
+}
+
+std::vector<token_range> source::split(token_range range) const {
+  std::vector<token_range> parts;
+  while (range.begin < range.end) {
+    parts.push_back({range.begin, find(range, {","})});
+    range.begin = parts.back().end + 1;
+  }
+  return parts;
+}
+
+std::string source::spell(token_range range) const {
+  std::string line;
+  for (std::size_t i = range.begin; i < range.end; ++i) {
+    const bool joined = i == range.begin || tokens_[i - 1].text.end() == tokens_[i].text.begin();
+    line.append(joined ? "" : " ").append(tokens_[i].text);
+  }
+  return line;
+}
+
+source::edit& source::edit_of(std::size_t index) {
+  return edits_.try_emplace(index, edit{"", std::string(tokens_.at(index).text), ""}).first->second;
+}
+
+void source::replace(std::size_t index, std::string text) { edit_of(index).text = std::move(text); }
+void source::insert_before(std::size_t index, const std::string& text) { edit_of(index).before += text; }
+void source::insert_after(std::size_t index, const std::string& text) { edit_of(index).after += text; }
+
+void source::reject(std::size_t index, const std::string& message) {
+  insert_before(index, "static_assert(false, \"cuguard emulator: " + message + "\"); ");
+}
+
+std::string source::edited() const {
+  std::string result;
+  const char* copied_to = text_.data();
+  for (const auto& [index, change] : edits_) {
+    const std::string_view original = tokens_[index].text;
+    result.append(copied_to, original.data()).append(change.before).append(change.text).append(change.after);
+    copied_to = original.data() + original.size();
+  }
+  return result.append(copied_to, text_.data() + text_.size());
+}
+
+}  // namespace cuguard::detail::emulator
