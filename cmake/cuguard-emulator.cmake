@@ -1,0 +1,60 @@
+# Targets whose .cu files are compiled by the C++ compiler and run on the emulator:
+#
+#   cuguard_add_emulated_executable(<name> <source>...)
+#   cuguard_add_emulated_library(<name> [STATIC | SHARED | MODULE | OBJECT] <source>...)
+#
+# Both make ordinary targets. Name the .cu files here: target_sources() would hand them to nvcc.
+include_guard(GLOBAL)
+
+# A file has one language per directory, and a real CUDA target may use the same .cu file. So an emulated
+# target lists a generated C++ file in its place.
+function(_cuguard_replace_cuda_sources target result)
+  set(sources "")
+  foreach(source IN LISTS ARGN)
+    if(source MATCHES "\\.cu$")
+      cmake_path(ABSOLUTE_PATH source NORMALIZE OUTPUT_VARIABLE cuda_file)
+      cmake_path(GET cuda_file FILENAME name)
+      string(MD5 hash "${cuda_file}")
+      string(SUBSTRING "${hash}" 0 8 hash)
+      set(directory "${CMAKE_CURRENT_BINARY_DIR}/${target}.emulated/${hash}")
+      set(source "${directory}/${name}.cpp")
+      add_custom_command(
+        OUTPUT "${source}"
+        COMMAND "${CMAKE_COMMAND}" -E make_directory "${directory}"
+        COMMAND "$<TARGET_FILE:cuguard::rewriter>" --stand-in "${cuda_file}" "${source}"
+        DEPENDS "$<TARGET_FILE:cuguard::rewriter>" "${cuda_file}"
+        COMMENT "Preparing ${name} for the emulator"
+        VERBATIM)
+    endif()
+    list(APPEND sources "${source}")
+  endforeach()
+  set(${result} "${sources}" PARENT_SCOPE)
+endfunction()
+
+function(_cuguard_emulate target scope)
+  target_link_libraries(${target} ${scope} cuguard::core cuguard::emulator)
+  target_compile_definitions(${target} ${scope} CUGUARD_EMULATOR CUGUARD_CHECKS=1)
+
+  # The rewriter goes first, so that a launcher such as ccache sees the rewritten file.
+  get_property(launcher TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER)
+  set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER "$<TARGET_FILE:cuguard::rewriter>" ${launcher})
+  add_dependencies(${target} cuguard::rewriter)
+
+  # clang++ gives these for preprocessed input only, where it cannot see what came from a macro.
+  if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+    target_compile_options(${target} PRIVATE -Wno-unknown-warning-option -Wno-unused-command-line-argument
+                                             -Wno-parentheses-equality -Wno-gnu-line-marker -Wno-pass-failed)
+  endif()
+endfunction()
+
+function(cuguard_add_emulated_executable name)
+  _cuguard_replace_cuda_sources(${name} sources ${ARGN})
+  add_executable(${name} ${sources})
+  _cuguard_emulate(${name} PRIVATE)
+endfunction()
+
+function(cuguard_add_emulated_library name)
+  _cuguard_replace_cuda_sources(${name} sources ${ARGN})
+  add_library(${name} ${sources})
+  _cuguard_emulate(${name} PUBLIC)
+endfunction()

@@ -1,0 +1,60 @@
+add_executable(cuguard_rewriter
+  rewriter/compiler.cpp
+  rewriter/declarator.cpp
+  rewriter/kernels.cpp
+  rewriter/launches.cpp
+  rewriter/main.cpp
+  rewriter/shared_variables.cpp
+  rewriter/source.cpp
+  rewriter/tokens.cpp)
+add_executable(cuguard::rewriter ALIAS cuguard_rewriter)
+set_target_properties(cuguard_rewriter PROPERTIES EXPORT_NAME rewriter)
+
+# Shared, so that a process has one emulated machine however many of its modules link this.
+add_library(cuguard_emulator SHARED
+  api/allocation.cpp
+  api/devices.cpp
+  api/errors.cpp
+  api/events.cpp
+  api/launch.cpp
+  api/per_thread_stream.cpp
+  api/pools.cpp
+  api/properties.cpp
+  api/streams.cpp
+  api/transfers.cpp
+  device/arena.cpp
+  device/block.cpp
+  device/fiber.cpp
+  device/grid.cpp
+  device/shared_memory.cpp
+  runtime/faults.cpp
+  runtime/machine.cpp
+  runtime/memory.cpp
+  runtime/scheduler.cpp
+  runtime/symbols.cpp)
+add_library(cuguard::emulator ALIAS cuguard_emulator)
+set_target_properties(cuguard_emulator PROPERTIES
+  EXPORT_NAME emulator
+  CXX_VISIBILITY_PRESET default
+  INTERPROCEDURAL_OPTIMIZATION OFF)
+
+cmake_path(SET public_headers NORMALIZE "${CMAKE_CURRENT_SOURCE_DIR}/../../include")
+target_include_directories(cuguard_emulator PUBLIC "$<BUILD_INTERFACE:${public_headers}>")
+# CUDA::toolkit is the headers alone.
+target_link_libraries(cuguard_emulator PUBLIC CUDA::toolkit Threads::Threads)
+
+# The names of the entry points must not depend on the enclosing project's choice of default stream.
+target_compile_options(cuguard_emulator PRIVATE -UCUDA_API_PER_THREAD_DEFAULT_STREAM -fno-semantic-interposition)
+# A shadow stack would refuse the switch between kernel threads.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set_source_files_properties(device/fiber.cpp PROPERTIES COMPILE_OPTIONS -fcf-protection=none)
+endif()
+# The signal handler stays installed, so its code must stay loaded.
+target_link_options(cuguard_emulator PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+
+foreach(target cuguard_emulator cuguard_rewriter)
+  target_compile_features(${target} PUBLIC cxx_std_17)
+  target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+  # Users debug their kernels, not these two, and every barrier and every compilation goes through them.
+  target_compile_options(${target} PRIVATE -O2)
+endforeach()

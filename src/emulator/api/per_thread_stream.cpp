@@ -1,0 +1,94 @@
+// The names under which a file with a per-thread default stream calls the functions that take a stream.
+#include <cuda_runtime_api.h>
+
+namespace {
+
+cudaStream_t per_thread(cudaStream_t stream) { return stream ? stream : cudaStreamPerThread; }
+
+}  // namespace
+
+extern "C" {
+
+cudaError_t cudaMemcpyAsync_ptsz(void* dst, const void* src, size_t count, cudaMemcpyKind kind,
+                                 cudaStream_t stream) {
+  return cudaMemcpyAsync(dst, src, count, kind, per_thread(stream));
+}
+
+cudaError_t cudaMemcpy2DAsync_ptsz(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
+                                   size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+  return cudaMemcpy2DAsync(dst, dpitch, src, spitch, width, height, kind, per_thread(stream));
+}
+
+cudaError_t cudaMemsetAsync_ptsz(void* dst, int value, size_t count, cudaStream_t stream) {
+  return cudaMemsetAsync(dst, value, count, per_thread(stream));
+}
+
+cudaError_t cudaMemset2DAsync_ptsz(void* dst, size_t pitch, int value, size_t width, size_t height,
+                                   cudaStream_t stream) {
+  return cudaMemset2DAsync(dst, pitch, value, width, height, per_thread(stream));
+}
+
+cudaError_t cudaMallocAsync_ptsz(void** result, size_t size, cudaStream_t stream) {
+  return cudaMallocAsync(result, size, per_thread(stream));
+}
+
+cudaError_t cudaMallocFromPoolAsync_ptsz(void** result, size_t size, cudaMemPool_t pool,
+                                         cudaStream_t stream) {
+  return cudaMallocFromPoolAsync(result, size, pool, per_thread(stream));
+}
+
+cudaError_t cudaFreeAsync_ptsz(void* address, cudaStream_t stream) {
+  return cudaFreeAsync(address, per_thread(stream));
+}
+
+cudaError_t cudaStreamSynchronize_ptsz(cudaStream_t stream) {
+  return cudaStreamSynchronize(per_thread(stream));
+}
+
+cudaError_t cudaStreamQuery_ptsz(cudaStream_t stream) { return cudaStreamQuery(per_thread(stream)); }
+
+cudaError_t cudaStreamWaitEvent_ptsz(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+  return cudaStreamWaitEvent(per_thread(stream), event, flags);
+}
+
+cudaError_t cudaStreamGetId_ptsz(cudaStream_t stream, unsigned long long* id) {
+  return cudaStreamGetId(per_thread(stream), id);
+}
+
+cudaError_t cudaStreamGetFlags_ptsz(cudaStream_t stream, unsigned* flags) {
+  return cudaStreamGetFlags(per_thread(stream), flags);
+}
+
+cudaError_t cudaStreamGetPriority_ptsz(cudaStream_t stream, int* priority) {
+  return cudaStreamGetPriority(per_thread(stream), priority);
+}
+
+cudaError_t cudaStreamGetDevice_ptsz(cudaStream_t stream, int* device) {
+  return cudaStreamGetDevice(per_thread(stream), device);
+}
+
+cudaError_t cudaStreamIsCapturing_ptsz(cudaStream_t stream, cudaStreamCaptureStatus* status) {
+  return cudaStreamIsCapturing(per_thread(stream), status);
+}
+
+cudaError_t cudaEventRecord_ptsz(cudaEvent_t event, cudaStream_t stream) {
+  return cudaEventRecord(event, per_thread(stream));
+}
+
+cudaError_t cudaLaunchHostFunc_ptsz(cudaStream_t stream, cudaHostFn_t function, void* data) {
+  return cudaLaunchHostFunc(per_thread(stream), function, data);
+}
+
+cudaError_t cudaLaunchKernel_ptsz(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                  size_t shared_bytes, cudaStream_t stream) {
+  return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, per_thread(stream));
+}
+
+cudaError_t cudaLaunchKernelExC_ptsz(const cudaLaunchConfig_t* config, const void* kernel, void** arguments) {
+  if (!config) return cudaLaunchKernelExC(config, kernel, arguments);
+  cudaLaunchConfig_t resolved = *config;
+  resolved.stream = per_thread(config->stream);
+  return cudaLaunchKernelExC(&resolved, kernel, arguments);
+}
+
+}  // extern "C"

@@ -1,0 +1,102 @@
+// What the emulated device says about itself.
+#include <cstring>
+
+#include "device/limits.hpp"
+#include "runtime/machine.hpp"
+
+namespace cuguard::detail::emulator {
+namespace {
+
+// Features that are not emulated, such as textures and cooperative launches, stay 0.
+cudaDeviceProp properties_of(machine& m, int device) {
+  m.device(device);
+  cudaDeviceProp p{};
+  constexpr char name[] = "cuguard emulator";
+  std::memcpy(p.name, name, sizeof name);
+  p.major = 9;
+  p.minor = 0;
+  p.pciBusID = device;
+  p.totalGlobalMem = m.memory.capacity();
+  p.totalConstMem = 64 * 1024;
+  p.memPitch = 2147483647;
+  p.textureAlignment = limits::allocation_alignment;
+  p.l2CacheSize = 50 << 20;
+  p.memoryBusWidth = 5120;
+  p.multiProcessorCount = 132;
+  p.warpSize = 32;
+  p.maxThreadsPerBlock = limits::threads_per_block;
+  for (int axis = 0; axis < 3; ++axis) {
+    p.maxThreadsDim[axis] = static_cast<int>(limits::block_extent[axis]);
+    p.maxGridSize[axis] = static_cast<int>(limits::grid_extent[axis]);
+  }
+  p.maxThreadsPerMultiProcessor = 2048;
+  p.maxBlocksPerMultiProcessor = 32;
+  p.regsPerBlock = p.regsPerMultiprocessor = 65536;
+  p.sharedMemPerBlock = limits::shared_bytes;
+  p.sharedMemPerBlockOptin = limits::opt_in_shared_bytes;
+  p.reservedSharedMemPerBlock = 1024;
+  p.sharedMemPerMultiprocessor = p.sharedMemPerBlockOptin + p.reservedSharedMemPerBlock;
+  p.asyncEngineCount = 3;
+  p.concurrentKernels = p.streamPrioritiesSupported = p.memoryPoolsSupported = 1;
+  p.unifiedAddressing = p.managedMemory = p.concurrentManagedAccess = 1;
+  p.canMapHostMemory = p.hostRegisterSupported = p.canUseHostPointerForRegisteredMem = 1;
+  return p;
+}
+
+int attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
+  switch (attribute) {
+    case cudaDevAttrComputeCapabilityMajor: return p.major;
+    case cudaDevAttrComputeCapabilityMinor: return p.minor;
+    case cudaDevAttrPciBusId: return p.pciBusID;
+    case cudaDevAttrTotalConstantMemory: return static_cast<int>(p.totalConstMem);
+    case cudaDevAttrMaxPitch: return static_cast<int>(p.memPitch);
+    case cudaDevAttrTextureAlignment: return static_cast<int>(p.textureAlignment);
+    case cudaDevAttrL2CacheSize: return p.l2CacheSize;
+    case cudaDevAttrGlobalMemoryBusWidth: return p.memoryBusWidth;
+    case cudaDevAttrClockRate: return 1'980'000;
+    case cudaDevAttrMemoryClockRate: return 2'619'000;
+    case cudaDevAttrMultiProcessorCount: return p.multiProcessorCount;
+    case cudaDevAttrWarpSize: return p.warpSize;
+    case cudaDevAttrMaxThreadsPerBlock: return p.maxThreadsPerBlock;
+    case cudaDevAttrMaxBlockDimX: return p.maxThreadsDim[0];
+    case cudaDevAttrMaxBlockDimY: return p.maxThreadsDim[1];
+    case cudaDevAttrMaxBlockDimZ: return p.maxThreadsDim[2];
+    case cudaDevAttrMaxGridDimX: return p.maxGridSize[0];
+    case cudaDevAttrMaxGridDimY: return p.maxGridSize[1];
+    case cudaDevAttrMaxGridDimZ: return p.maxGridSize[2];
+    case cudaDevAttrMaxThreadsPerMultiProcessor: return p.maxThreadsPerMultiProcessor;
+    case cudaDevAttrMaxBlocksPerMultiprocessor: return p.maxBlocksPerMultiProcessor;
+    case cudaDevAttrMaxRegistersPerBlock: return p.regsPerBlock;
+    case cudaDevAttrMaxRegistersPerMultiprocessor: return p.regsPerMultiprocessor;
+    case cudaDevAttrMaxSharedMemoryPerBlock: return static_cast<int>(p.sharedMemPerBlock);
+    case cudaDevAttrMaxSharedMemoryPerBlockOptin: return static_cast<int>(p.sharedMemPerBlockOptin);
+    case cudaDevAttrReservedSharedMemoryPerBlock: return static_cast<int>(p.reservedSharedMemPerBlock);
+    case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return static_cast<int>(p.sharedMemPerMultiprocessor);
+    case cudaDevAttrAsyncEngineCount: return p.asyncEngineCount;
+    case cudaDevAttrGpuOverlap:
+    case cudaDevAttrConcurrentKernels: return p.concurrentKernels;
+    case cudaDevAttrStreamPrioritiesSupported: return p.streamPrioritiesSupported;
+    case cudaDevAttrMemoryPoolsSupported: return p.memoryPoolsSupported;
+    case cudaDevAttrUnifiedAddressing: return p.unifiedAddressing;
+    case cudaDevAttrManagedMemory: return p.managedMemory;
+    case cudaDevAttrConcurrentManagedAccess: return p.concurrentManagedAccess;
+    case cudaDevAttrCanMapHostMemory: return p.canMapHostMemory;
+    case cudaDevAttrHostRegisterSupported: return p.hostRegisterSupported;
+    case cudaDevAttrCanUseHostPointerForRegisteredMem: return p.canUseHostPointerForRegisteredMem;
+    default: require(attribute > 0 && attribute < cudaDevAttrMax); return 0;
+  }
+}
+
+}  // namespace
+}  // namespace cuguard::detail::emulator
+
+using namespace cuguard::detail::emulator;
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int device) {
+  return runtime_call([&](machine& m) { required(prop) = properties_of(m, device); }, needs::nothing);
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attr, int device) {
+  return runtime_call([&](machine& m) { required(value) = attribute_of(properties_of(m, device), attr); },
+                      needs::nothing);
+}

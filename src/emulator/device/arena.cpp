@@ -1,0 +1,130 @@
+#include "device/arena.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdint>
+
+#include "device/fatal.hpp"
+#include "device/limits.hpp"
+
+namespace cuguard::detail::emulator {
+namespace {
+
+// The size of a huge page, whose protection is a single page-table entry.
+constexpr std::size_t granule = std::size_t{2} << 20;
+
+// Smaller allocations keep their pages when freed, since they are likely to be needed again.
+constexpr std::size_t returned_to_host_from = 32 * granule;
+
+constexpr std::size_t round_up(std::size_t value, std::size_t unit) {
+  return (value + unit - 1) / unit * unit;
+}
+
+void protect(void* address, std::size_t bytes, int access) noexcept {
+  if (mprotect(address, bytes, access) != 0) fatal("the host refused to change access to device memory");
+}
+
+}  // namespace
+
+arena::arena(std::size_t bytes) : size_(std::max(granule, round_up(bytes, granule))) {
+  // Beyond the slack for alignment, one granule stays closed on each side.
+  const auto reserve = [this] {
+    return mmap(nullptr, size_ + 3 * granule, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  };
+  void* mapping = reserve();
+  for (; mapping == MAP_FAILED; mapping = reserve()) {
+    if (size_ == granule) fatal("the host has no address space for device memory");
+    size_ = round_up(size_ / 2, granule);
+  }
+  base_ =
+      reinterpret_cast<std::byte*>(round_up(reinterpret_cast<std::uintptr_t>(mapping), granule) + granule);
+  madvise(base_, size_, MADV_HUGEPAGE);
+  add_gap(0, size_);
+  is_open_.resize(size_ / granule);
+  // A signal handler appends to this, and must not allocate.
+  open_granules_.reserve(size_ / granule);
+}
+
+std::size_t arena::footprint(std::size_t bytes) noexcept {
+  return round_up(bytes, limits::allocation_alignment);
+}
+
+std::size_t arena::offset_of(const void* address) const noexcept {
+  return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(base_);
+}
+
+void arena::add_gap(std::size_t offset, std::size_t bytes) {
+  gaps_by_offset_.emplace(offset, bytes);
+  gaps_by_size_.emplace(bytes, offset);
+}
+
+void arena::remove_gap(std::size_t offset, std::size_t bytes) {
+  gaps_by_offset_.erase(offset);
+  gaps_by_size_.erase({bytes, offset});
+}
+
+void* arena::allocate(std::size_t bytes) {
+  if (bytes > size_) return nullptr;
+  const std::size_t needed = footprint(bytes);
+  const auto best_fit = gaps_by_size_.lower_bound({needed, 0});
+  if (best_fit == gaps_by_size_.end()) return nullptr;
+  const auto [gap_bytes, offset] = *best_fit;
+  remove_gap(offset, gap_bytes);
+  if (gap_bytes > needed) add_gap(offset + needed, gap_bytes - needed);
+  high_water_ = std::max(high_water_, round_up(offset + needed, granule));
+  return base_ + offset;
+}
+
+void arena::release(void* address, std::size_t bytes) {
+  std::size_t begin = offset_of(address);
+  std::size_t end = begin + footprint(bytes);
+  if (bytes >= returned_to_host_from) {
+    const std::size_t first = round_up(begin, granule);
+    madvise(base_ + first, end / granule * granule - first, MADV_DONTNEED);
+  }
+  if (const auto after = gaps_by_offset_.find(end); after != gaps_by_offset_.end()) {
+    end += after->second;
+    remove_gap(after->first, after->second);
+  }
+  if (auto before = gaps_by_offset_.lower_bound(begin); before != gaps_by_offset_.begin()) {
+    --before;
+    if (before->first + before->second == begin) {
+      begin = before->first;
+      remove_gap(before->first, before->second);
+    }
+  }
+  add_gap(begin, end - begin);
+}
+
+void arena::open(const void* address, std::size_t bytes) noexcept {
+  if (!contains(address)) return;
+  const std::size_t first = offset_of(address) / granule;
+  const std::size_t last = round_up(offset_of(address) + bytes, granule) / granule;
+  const std::size_t open_before = open_granules_.size();
+  for (std::size_t index = first; index < last; ++index) {
+    if (is_open_[index]) continue;
+    is_open_[index] = true;
+    open_granules_.push_back(index);
+  }
+  if (open_granules_.size() != open_before) {
+    protect(base_ + first * granule, (last - first) * granule, PROT_READ | PROT_WRITE);
+  }
+}
+
+bool arena::open_after_fault(const void* address) noexcept {
+  const std::size_t offset = offset_of(address);
+  if (offset >= high_water_ || is_open_[offset / granule]) return false;
+  open(address, 1);
+  return true;
+}
+
+void arena::close() noexcept {
+  if (open_granules_.empty()) return;
+  const auto [first, last] = std::minmax_element(open_granules_.begin(), open_granules_.end());
+  protect(base_ + *first * granule, (*last - *first + 1) * granule, PROT_NONE);
+  for (const std::size_t index : open_granules_) is_open_[index] = false;
+  open_granules_.clear();
+}
+
+}  // namespace cuguard::detail::emulator

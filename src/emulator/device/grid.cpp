@@ -1,0 +1,46 @@
+#include "device/grid.hpp"
+
+namespace cuguard::detail::emulator {
+namespace {
+
+// Each suspended thread holds two of the roughly 65,000 mappings that Linux allows a process.
+constexpr std::size_t max_resident_threads = 16 * 1024;
+
+std::uint64_t last_grid_id = 0;
+
+uint3 block_index(std::uint64_t number, dim3 extent) noexcept {
+  const std::uint64_t row = number / extent.x;
+  return {static_cast<unsigned>(number % extent.x), static_cast<unsigned>(row % extent.y),
+          static_cast<unsigned>(row / extent.y)};
+}
+
+}  // namespace
+
+grid::grid(const kernel_call& call) noexcept : call_(call), id_(++last_grid_id) {}
+
+bool grid::can_start_block() const noexcept {
+  const launch_shape& shape = call_.shape();
+  return started_ < shape.blocks() &&
+         (suspended_.size() + 1) * shape.threads_per_block() <= max_resident_threads;
+}
+
+cudaError_t grid::run() {
+  std::unique_ptr<block> current;
+  for (;;) {
+    if (can_start_block()) {
+      if (!current) current = std::make_unique<block>(call_, id_);
+      current->start(block_index(started_++, call_.shape().grid));
+    } else if (!suspended_.empty()) {
+      current = std::move(suspended_.front());
+      suspended_.pop_front();
+    } else {
+      return cudaSuccess;
+    }
+    const cudaError_t status = current->run();
+    if (status == cudaSuccess) continue;
+    if (status == cudaErrorNotReady) suspended_.push_back(std::move(current));
+    return status;
+  }
+}
+
+}  // namespace cuguard::detail::emulator

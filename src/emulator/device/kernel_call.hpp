@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cuguard/emulator/thread.hpp>
+#include <vector>
+
+namespace cuguard::detail::emulator {
+
+struct launch_shape {
+  dim3 grid;
+  dim3 block;
+  std::size_t shared_bytes;
+
+  unsigned threads_per_block() const noexcept { return block.x * block.y * block.z; }
+  std::uint64_t blocks() const noexcept { return std::uint64_t{grid.x} * grid.y * grid.z; }
+};
+
+/// A kernel with its shape and a copy of its arguments. It never changes, so it can run any number of times.
+class kernel_call {
+ public:
+  kernel_call(const void* kernel, const kernel_signature& signature, const launch_shape& shape,
+              void* const* arguments)
+      : kernel_(kernel), run_threads_(signature.run_threads), shape_(shape) {
+    for (std::size_t i = 0; i < signature.parameter_count; ++i) {
+      const auto* const first = static_cast<const std::byte*>(arguments[i]);
+      bytes_.insert(bytes_.end(), first, first + signature.parameters[i].size);
+    }
+    std::byte* next = bytes_.data();
+    for (std::size_t i = 0; i < signature.parameter_count; ++i) {
+      arguments_.push_back(next);
+      next += signature.parameters[i].size;
+    }
+  }
+  kernel_call(const kernel_call&) = delete;
+  kernel_call& operator=(const kernel_call&) = delete;
+
+  const launch_shape& shape() const noexcept { return shape_; }
+  void run_threads() const { run_threads_(kernel_, arguments_.data()); }
+
+ private:
+  const void* kernel_;
+  void (*run_threads_)(const void*, void* const*);
+  launch_shape shape_;
+  std::vector<std::byte> bytes_;
+  std::vector<void*> arguments_;
+};
+
+}  // namespace cuguard::detail::emulator

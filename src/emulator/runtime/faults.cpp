@@ -1,0 +1,109 @@
+#include "runtime/faults.hpp"
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include "device/fatal.hpp"
+
+namespace cuguard::detail::emulator {
+namespace {
+
+memory_table* watched = nullptr;
+
+struct displaced_handler {
+  int signal;
+  struct sigaction action;
+};
+std::array<displaced_handler, 2> displaced{{{SIGSEGV, {}}, {SIGBUS, {}}}};
+
+// A debugger stops at every fault, and valgrind cannot resume from one exactly.
+bool faults_are_observed() {
+  const char* const preloaded = std::getenv("LD_PRELOAD");
+  if (preloaded && std::strstr(preloaded, "vgpreload")) return true;
+  std::ifstream status("/proc/self/status");
+  std::string word;
+  while (status >> word) {
+    if (word == "TracerPid:") return status >> word && word != "0";
+  }
+  return false;
+}
+
+[[noreturn]] void report_host_access(const void* address) {
+  std::ostringstream report;
+  report << "host code touched device memory\n  address    " << address << ", " << watched->describe(address)
+         << "\n  hint       copy the data to the host first; a debugger stops at the line";
+  fatal(report.str());
+}
+
+void on_fault(int signal, siginfo_t* info, void* context) {
+  arena& device_memory = watched->device_memory();
+  const bool is_access = info->si_code > 0;  // And not a signal that somebody sent.
+  if (is_access && in_kernel()) {
+    if (device_memory.open_after_fault(info->si_addr)) return;
+    block::running().abort(cudaErrorIllegalAddress);
+  }
+  if (is_access && device_memory.contains(info->si_addr)) report_host_access(info->si_addr);
+
+  const struct sigaction& previous = displaced[signal == SIGSEGV ? 0 : 1].action;
+  if (previous.sa_handler == SIG_DFL || previous.sa_handler == SIG_IGN) {
+    sigaction(signal, &previous, nullptr);
+    if (!is_access) std::raise(signal);  // An access happens again by itself.
+  } else if ((previous.sa_flags & SA_SIGINFO) != 0) {
+    previous.sa_sigaction(signal, info, context);
+  } else {
+    previous.sa_handler(signal);
+  }
+}
+
+// Test frameworks install handlers of their own at any time, and kernels cannot run without this one.
+void install_handlers() {
+  struct sigaction ours {};
+  ours.sa_sigaction = on_fault;
+  // The handler leaves a crashed kernel without returning, so it must not block the signal.
+  ours.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
+  for (auto& [signal, action] : displaced) {
+    struct sigaction previous {};
+    sigaction(signal, &ours, &previous);
+    if (previous.sa_sigaction != on_fault) action = previous;
+  }
+}
+
+// A kernel that overflows its stack leaves the handler none. One spare is enough, as one kernel runs at a
+// time.
+class signal_stack {
+ public:
+  signal_stack() noexcept {
+    static std::array<std::byte, 128 * 1024> memory;
+    const stack_t spare{memory.data(), 0, memory.size()};
+    is_installed_ = sigaltstack(&spare, &previous_) == 0;
+  }
+  signal_stack(const signal_stack&) = delete;
+  signal_stack& operator=(const signal_stack&) = delete;
+  ~signal_stack() {
+    if (is_installed_) sigaltstack(&previous_, nullptr);
+  }
+
+ private:
+  stack_t previous_{};
+  bool is_installed_;
+};
+
+}  // namespace
+
+void watch_for_faults(memory_table& memory) {
+  watched = &memory;
+  install_handlers();
+}
+
+cudaError_t run_watched(grid& kernel) {
+  static const bool must_avoid_faults = faults_are_observed();
+  if (must_avoid_faults) watched->device_memory().open_all();
+  install_handlers();
+  const signal_stack spare;
+  return kernel.run();
+}
+
+}  // namespace cuguard::detail::emulator

@@ -1,0 +1,107 @@
+#include "runtime/memory.hpp"
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <sstream>
+
+#include "device/limits.hpp"
+#include "runtime/status.hpp"
+
+namespace cuguard::detail::emulator {
+namespace {
+
+bool lives_in_arena(memory_kind kind) { return kind == memory_kind::device || kind == memory_kind::pooled; }
+
+std::size_t offset_in(const allocation& home, const void* address) {
+  return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(home.address);
+}
+
+void* allocate_on_host(std::size_t bytes) {
+  // A sanitizer's allocator would stop the program over an absurd size.
+  static const auto physical_bytes =
+      static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  void* address = nullptr;
+  if (bytes > physical_bytes || posix_memalign(&address, limits::allocation_alignment, bytes) != 0)
+    return nullptr;
+  return address;
+}
+
+}  // namespace
+
+// Twice the address space keeps fragmentation from failing an allocation for which a device has room.
+memory_table::memory_table(int devices, std::size_t bytes_per_device)
+    : capacity_(bytes_per_device),
+      arena_(2 * bytes_per_device * static_cast<std::size_t>(devices)),
+      used_(static_cast<std::size_t>(devices)) {}
+
+void* memory_table::allocate(std::size_t bytes, memory_kind kind, int device) {
+  void* address = nullptr;
+  if (!lives_in_arena(kind)) {
+    address = allocate_on_host(bytes);
+  } else if (bytes <= free_bytes(device)) {
+    address = arena_.allocate(bytes);
+    if (address) used_[static_cast<std::size_t>(device)] += arena::footprint(bytes);
+  }
+  if (address) add({static_cast<std::byte*>(address), bytes, kind, device});
+  return address;
+}
+
+void memory_table::add(allocation existing) {
+  existing.number = ++count_;
+  listed_.emplace(existing.address, existing);
+}
+
+allocation memory_table::remove(const allocation& listed) { return listed_.extract(listed.address).mapped(); }
+
+void memory_table::release(const allocation& unlisted) {
+  if (lives_in_arena(unlisted.kind)) {
+    arena_.release(unlisted.address, unlisted.bytes);
+    used_[static_cast<std::size_t>(unlisted.device)] -= arena::footprint(unlisted.bytes);
+  } else if (unlisted.kind == memory_kind::managed || unlisted.kind == memory_kind::pinned) {
+    std::free(unlisted.address);
+  }
+}
+
+void memory_table::release_all_of(int device) {
+  for (auto entry = listed_.begin(); entry != listed_.end();) {
+    const allocation& listed = (entry++)->second;
+    if (listed.device == device) release(remove(listed));
+  }
+}
+
+const allocation* memory_table::find(const void* address) const noexcept {
+  const auto after = listed_.upper_bound(static_cast<const std::byte*>(address));
+  if (after == listed_.begin()) return nullptr;
+  const allocation& candidate = std::prev(after)->second;
+  return address == candidate.address || offset_in(candidate, address) < candidate.bytes ? &candidate
+                                                                                         : nullptr;
+}
+
+const allocation* memory_table::find_range(const void* address, std::size_t bytes) const {
+  const allocation* const home = find(address);
+  if (home) {
+    require(home->bytes == 0 || bytes <= home->bytes - offset_in(*home, address));
+  } else {
+    require(address && !arena_.contains(address));
+  }
+  return home;
+}
+
+bool memory_table::overlaps(const void* address, std::size_t bytes) const noexcept {
+  const auto* const first = static_cast<const std::byte*>(address);
+  const auto after = listed_.upper_bound(first);
+  return find(address) || (after != listed_.end() && after->first < first + bytes);
+}
+
+std::string memory_table::describe(const void* address) const {
+  const allocation* const home = find(address);
+  if (!home) return "in no live allocation: freed, or out of bounds";
+  std::ostringstream text;
+  text << "byte " << offset_in(*home, address) << " of allocation " << home->number << " (" << home->bytes
+       << " bytes at " << home->address << ", from "
+       << (home->kind == memory_kind::pooled ? "a pool" : "cudaMalloc") << ", device " << home->device << ")";
+  return text.str();
+}
+
+}  // namespace cuguard::detail::emulator

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "device/arena.hpp"
+
+namespace cuguard::detail::emulator {
+
+enum class memory_kind { device, pooled, managed, pinned, registered, symbol };
+
+struct allocation {
+  std::byte* address;
+  /// 0 for a symbol of a stripped program, whose size is unknown.
+  std::size_t bytes;
+  memory_kind kind;
+  int device;
+  /// Counts the allocations of the process, from 1.
+  std::uint64_t number = 0;
+
+  bool is_host() const noexcept { return kind == memory_kind::pinned || kind == memory_kind::registered; }
+};
+
+/// All memory that the devices can use. Any other address is pageable.
+class memory_table {
+ public:
+  memory_table(int devices, std::size_t bytes_per_device);
+
+  /// Returns null if there is no room.
+  void* allocate(std::size_t bytes, memory_kind kind, int device);
+  /// Lists memory that exists already.
+  void add(allocation existing);
+  /// Unlists an allocation without freeing it.
+  allocation remove(const allocation& listed);
+  /// Frees an allocation that is not listed.
+  void release(const allocation& unlisted);
+  void release_all_of(int device);
+
+  /// The allocation that holds `address`, or null.
+  const allocation* find(const void* address) const noexcept;
+  /// Like `find`, but fails the call if the range leaves its allocation or lies in freed device memory.
+  const allocation* find_range(const void* address, std::size_t bytes) const;
+  bool overlaps(const void* address, std::size_t bytes) const noexcept;
+  /// Says, for a report, what lies at an address of the arena.
+  std::string describe(const void* address) const;
+
+  std::size_t capacity() const noexcept { return capacity_; }
+  std::size_t free_bytes(int device) const { return capacity_ - used_.at(static_cast<std::size_t>(device)); }
+  arena& device_memory() noexcept { return arena_; }
+
+ private:
+  std::size_t capacity_;
+  arena arena_;
+  std::vector<std::size_t> used_;
+  std::map<const std::byte*, allocation> listed_;
+  std::uint64_t count_ = 0;
+};
+
+}  // namespace cuguard::detail::emulator

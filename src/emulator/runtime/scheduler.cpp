@@ -1,0 +1,161 @@
+#include "runtime/scheduler.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+#include "runtime/status.hpp"
+
+namespace cuguard::detail::emulator {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t queue_capacity = 1024;
+// A full queue runs several operations, which share the cost of opening device memory.
+constexpr std::size_t run_when_full = 64;
+constexpr std::size_t staging_capacity = std::size_t{512} << 20;
+constexpr unsigned queries_that_make_a_loop = 8;
+constexpr std::chrono::nanoseconds operation_overhead = 10us;
+
+thread_local bool running_host_function = false;
+
+bool are_reached(const std::vector<mark>& marks) {
+  return std::all_of(marks.begin(), marks.end(), [](const mark& point) { return point.is_reached(); });
+}
+
+// Among the streams that hold up `goals` and can run now, the one of the highest rank; or null.
+stream* choose_stream(const std::vector<mark>& goals) {
+  std::vector<stream*> needed;
+  const auto need = [&](const std::vector<mark>& marks) {
+    for (const mark& point : marks) {
+      if (point.is_reached() || std::find(needed.begin(), needed.end(), point.where.get()) != needed.end())
+        continue;
+      needed.push_back(point.where.get());
+    }
+  };
+  need(goals);
+  stream* best = nullptr;
+  for (std::size_t i = 0; i < needed.size(); ++i) {
+    stream* const candidate = needed[i];
+    const std::vector<mark>& after = candidate->queue.front().after;
+    if (!are_reached(after)) {
+      need(after);
+    } else if (!candidate->is_running && (!best || candidate->rank > best->rank)) {
+      best = candidate;
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+bool scheduler::in_host_function() noexcept { return running_host_function; }
+
+// The legacy stream and the blocking streams of a device wait for each other.
+void scheduler::add_implicit_order(const stream& target, std::vector<mark>& after) const {
+  if (!target.is_blocking()) return;
+  for (const auto& [id, other] : busy_) {
+    if (other->device == target.device && other->is_blocking() && other->is_legacy != target.is_legacy) {
+      after.push_back(other->end());
+    }
+  }
+}
+
+std::vector<mark> scheduler::work_of(stream& target) const {
+  std::vector<mark> goals{target.end()};
+  if (target.is_legacy) add_implicit_order(target, goals);
+  return goals;
+}
+
+std::vector<mark> scheduler::work_of(int device) const {
+  std::vector<mark> goals;
+  for (const auto& [id, busy] : busy_) {
+    if (busy->device == device) goals.push_back(busy->end());
+  }
+  return goals;
+}
+
+std::vector<mark> scheduler::all_work() const {
+  std::vector<mark> goals;
+  goals.reserve(busy_.size());
+  for (const auto& [id, busy] : busy_) goals.push_back(busy->end());
+  return goals;
+}
+
+void scheduler::submit(stream& target, operation next) {
+  add_implicit_order(target, next.after);
+  target.staged_bytes += next.staged_bytes;
+  target.queue.push_back(std::move(next));
+  target.rank = static_cast<std::int64_t>(++submissions_);
+  const auto self = busy_.try_emplace(target.id, target.shared_from_this()).first->second;
+
+  if (target.queue.size() > queue_capacity) wait({{self, target.completed + run_when_full}});
+  while (target.staged_bytes > staging_capacity && target.queue.size() > 1)
+    wait({{self, target.completed + 1}});
+  // Work left on streams that were destroyed must not pile up either.
+  if (busy_.size() > queue_capacity) wait({busy_.begin()->second->end()});
+}
+
+void scheduler::wait(const std::vector<mark>& goals) { advance(goals, patience::until_done); }
+
+bool scheduler::query(const std::vector<mark>& goals, poll_history& polls) {
+  if (are_reached(goals)) return true;
+  if (polls.submission != submissions_) polls = {submissions_, 0};
+  return ++polls.queries >= queries_that_make_a_loop && advance(goals, patience::until_stalled);
+}
+
+bool scheduler::advance(const std::vector<mark>& goals, patience how_long) {
+  while (sticky_error_ == cudaSuccess && !are_reached(goals)) {
+    stream* const next = choose_stream(goals);
+    if (next && run_first_operation(*next)) continue;
+    // A kernel that spins may be waiting for any other stream, or for another host thread.
+    stream* const other = next ? choose_stream(all_work()) : nullptr;
+    if (other) run_first_operation(*other);
+    if (how_long == patience::until_stalled) break;
+    pause();
+  }
+  device_memory_.close();
+  require(sticky_error_ == cudaSuccess, sticky_error_);
+  return are_reached(goals);
+}
+
+// Lets other host threads have the lock.
+void scheduler::pause() {
+  device_memory_.close();
+  progress_.wait_for(lock_, 50us);
+}
+
+// Returns whether the operation ended.
+bool scheduler::run_first_operation(stream& source) {
+  const operation& next = source.queue.front();
+  const auto start = std::chrono::steady_clock::now();
+  cudaError_t status = cudaSuccess;
+  source.is_running = true;
+  if (next.work) status = next.on_host ? run_on_host(next) : next.work();
+  source.is_running = false;
+  clock_ += (std::chrono::steady_clock::now() - start + operation_overhead).count();
+
+  if (status == cudaErrorNotReady) {
+    source.rank = --lowest_rank_;
+    return false;
+  }
+  if (status != cudaSuccess) sticky_error_ = status;
+  source.staged_bytes -= next.staged_bytes;
+  source.queue.pop_front();
+  ++source.completed;
+  if (source.queue.empty()) busy_.erase(std::uint64_t{source.id});  // This may destroy the stream.
+  progress_.notify_all();
+  return true;
+}
+
+cudaError_t scheduler::run_on_host(const operation& next) {
+  device_memory_.close();
+  running_host_function = true;
+  lock_.unlock();
+  const cudaError_t status = next.work();
+  lock_.lock();
+  running_host_function = false;
+  return status;
+}
+
+}  // namespace cuguard::detail::emulator
