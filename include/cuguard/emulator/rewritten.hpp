@@ -25,6 +25,7 @@ class launch_site {
   std::size_t shared_bytes_;
   cudaStream_t stream_;
   launch_site* enclosing_;
+  bool is_launched_ = false;
 };
 
 /// A kernel's body starts with `if (!in_kernel()) return kernel_entry<...>::launch(stream, parameters...)`.

@@ -1,5 +1,6 @@
 // Launching kernels and host functions, and asking about kernels.
 #include <cuguard/emulator/rewritten.hpp>
+#include <exception>
 
 #include "device/fatal.hpp"
 #include "device/limits.hpp"
@@ -69,11 +70,17 @@ launch_site::launch_site(dim3 grid, dim3 block, std::size_t shared_bytes, cudaSt
   if (in_kernel()) fatal("a kernel launched a kernel, and dynamic parallelism is not supported");
 }
 
-launch_site::~launch_site() { innermost_site = enclosing_; }
+launch_site::~launch_site() {
+  if (!is_launched_ && std::uncaught_exceptions() == 0) {
+    fatal("<<<>>> was applied to a function that is not a __global__ function of a .cu file");
+  }
+  innermost_site = enclosing_;
+}
 
 void launch_site::launch(const void* kernel, void** arguments, cudaStream_t default_stream) {
-  const launch_site* const site = innermost_site;
+  launch_site* const site = innermost_site;
   if (!site) fatal("host code called a kernel like a function; launch it with <<<grid, block>>>");
+  site->is_launched_ = true;
   cudaLaunchKernel(kernel, site->grid_, site->block_, arguments, site->shared_bytes_,
                    site->stream_ ? site->stream_ : default_stream);
 }
