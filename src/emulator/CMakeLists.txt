@@ -49,6 +49,8 @@ target_compile_options(cuguard_emulator PRIVATE -UCUDA_API_PER_THREAD_DEFAULT_ST
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(device/fiber.cpp PROPERTIES COMPILE_OPTIONS -fcf-protection=none)
 endif()
+# A debugger learns the types of threadIdx and its kin from the file that defines them.
+set_source_files_properties(device/block.cpp PROPERTIES COMPILE_OPTIONS -g)
 # The signal handler stays installed, so its code must stay loaded.
 target_link_options(cuguard_emulator PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
 

@@ -10,7 +10,7 @@
 #define __launch_bounds__(...)
 #define __maxnreg__(...)
 
-// The rewriter looks for the two markers. Tools that read a file without it still get valid C++.
+// The rewriter looks for the two markers. Tools that read a file without it get plain C++ for them.
 #ifdef CUGUARD_REWRITING
 #define __global__ __cuguard_global__
 #define __shared__ __cuguard_shared__
