@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.25)
+project(cuguard VERSION 1.0.0 DESCRIPTION "Checked device memory for CUDA C++" LANGUAGES CXX)
+
+set(CUGUARD_CHECKS "${CUGUARD_CHECKS}" CACHE STRING "ON or OFF for all that links cuguard; empty follows NDEBUG")
+
+find_package(CUDAToolkit 12.8 REQUIRED GLOBAL)
+find_package(Threads REQUIRED GLOBAL)
+include(cmake/cuguard-emulator.cmake)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/development.cmake)
+endif()
+
+add_subdirectory(src)
+
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+  add_subdirectory(examples)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,74 @@
+# Settings for working on cuguard itself. None of them reaches a project that uses it.
+option(BUILD_TESTING "Build the tests and examples" ON)
+option(CUGUARD_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${CUGUARD_WERROR})
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wconversion;-Wshadow>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wconversion,-Wshadow>")
+
+if(NOT BUILD_TESTING)
+  return()
+endif()
+enable_testing()
+
+# The GPU of this machine. With none, the oldest that CUDA 13 supports: every later one runs its PTX.
+execute_process(COMMAND "${CUDAToolkit_BIN_DIR}/__nvcc_device_query"
+  RESULT_VARIABLE no_gpu OUTPUT_VARIABLE present_architectures ERROR_QUIET)
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  if(no_gpu)
+    set(CMAKE_CUDA_ARCHITECTURES 75)
+  else()
+    string(REPLACE "," ";" CMAKE_CUDA_ARCHITECTURES "${present_architectures}")
+  endif()
+endif()
+if(NOT DEFINED CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
+  set(CMAKE_CUDA_COMPILER "${CUDAToolkit_NVCC_EXECUTABLE}")
+endif()
+set(CMAKE_CUDA_STANDARD 17)
+enable_language(CUDA)
+
+# Builds one program three ways: <name>_checked and <name>_release for a GPU, and <name>_emulated.
+function(cuguard_add_variants name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;VARIANTS")
+  if(NOT arg_VARIANTS)
+    set(arg_VARIANTS checked release emulated)
+  endif()
+  foreach(variant IN LISTS arg_VARIANTS)
+    set(target ${name}_${variant})
+    if(variant STREQUAL "emulated")
+      cuguard_add_emulated_executable(${target} ${arg_SOURCES})
+    else()
+      add_executable(${target} ${arg_SOURCES})
+      target_link_libraries(${target} PRIVATE cuguard::cuguard)
+      target_compile_definitions(${target} PRIVATE CUGUARD_CHECKS=$<STREQUAL:${variant},checked>)
+      target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
+    endif()
+    target_link_libraries(${target} PRIVATE ${arg_LIBRARIES})
+  endforeach()
+endfunction()
+
+# A test that is reported as skipped where there is no GPU. The arguments after the name are its command.
+function(cuguard_add_gpu_test name)
+  add_test(NAME ${name} COMMAND with_gpu ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu)
+endfunction()
+
+# The variants of a program, each as a test that passes if it exits with 0.
+function(cuguard_add_tested_variants name)
+  cuguard_add_variants(${ARGV})
+  if(TARGET ${name}_emulated)
+    add_test(NAME ${name}_emulated COMMAND ${name}_emulated)
+  endif()
+  foreach(target ${name}_checked ${name}_release)
+    if(TARGET ${target})
+      cuguard_add_gpu_test(${target} $<TARGET_FILE:${target}>)
+    endif()
+  endforeach()
+endfunction()
+
+add_executable(with_gpu tests/support/with_gpu.cpp)
+target_link_libraries(with_gpu PRIVATE CUDA::cudart_static)

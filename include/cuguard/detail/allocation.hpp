@@ -1,0 +1,91 @@
+// The untyped core of every owner.
+#pragma once
+
+#include <cuguard/detail/origin.hpp>
+#include <cuguard/element.hpp>
+#include <cuguard/stream.hpp>
+
+namespace cuguard::detail {
+
+struct record;
+
+enum class memory { device, pooled, pinned, managed, pitched };
+
+struct allocation_request {
+  memory kind;
+  label name;
+  element type;
+  bool checked;
+  site at;
+  count size;
+  count rows = 1;
+  const stream_ref* on = nullptr;
+};
+
+/// Why an owner holds nothing, for the report if it is used.
+struct vacancy {
+  enum cause_type { declared, moved, reset, released } cause = declared;
+  site at;
+  record_id former = 0;
+};
+
+class allocation {
+ public:
+  explicit allocation(site declared) noexcept { held_.why.at = declared; }
+  explicit allocation(const allocation_request& request);
+  /// Takes over a pointer from `cudaMalloc`.
+  allocation(const allocation_request& request, void* adopted);
+
+  allocation(allocation&& other) noexcept : held_(other.take(vacancy::moved, {})) {}
+  allocation& operator=(allocation&& other) noexcept;
+  ~allocation();
+
+  bool allocated() const noexcept { return held_.entry != nullptr; }
+  void* data() const noexcept { return held_.data; }
+  /// Elements in a row; only pitched memory has more than one.
+  std::size_t size() const noexcept { return held_.size; }
+  std::size_t rows() const noexcept { return held_.rows; }
+  std::size_t pitch() const noexcept { return held_.pitch; }
+  int device() const noexcept { return held_.device; }
+  const vacancy& why_empty() const noexcept { return held_.why; }
+  const origin& from() const noexcept { return held_.on_device; }
+
+  /// What a view starts from. These throw `unallocated`.
+  const origin& device_origin(site at) const {
+    if (!allocated()) throw_unallocated(at);
+    return held_.on_device;
+  }
+  origin host_origin(site at) const { return {device_origin(at).id, held_.host_state, 0}; }
+
+  /// `blank` says what to allocate if there is nothing yet, and always how much and from which line.
+  void resize(const allocation_request& blank);
+  allocation clone(site at) const;
+  void reset(site at) noexcept;
+  void* release(site at);
+
+ private:
+  struct holding {
+    record* entry = nullptr;
+    void* data = nullptr;
+    std::size_t size = 0;
+    std::size_t rows = 0;
+    std::size_t pitch = 0;
+    int device = -1;
+    origin on_device;
+    std::uint32_t* host_state = nullptr;
+    vacancy why;
+  };
+
+  holding take(vacancy::cause_type cause, site at) noexcept {
+    holding empty;
+    empty.why = allocated() ? vacancy{cause, at, held_.on_device.id} : held_.why;
+    return std::exchange(held_, empty);
+  }
+  void hold(record& entry) noexcept;
+  allocation copy_as(const char* call, count size, count rows, site at) const;
+  [[noreturn]] void throw_unallocated(site at) const;
+
+  holding held_;
+};
+
+}  // namespace cuguard::detail

@@ -1,0 +1,59 @@
+// The build mode, and the few macros that let one function serve the host, a GPU and the emulator.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#ifdef CUGUARD_EMULATOR
+#include <cuguard/emulator/thread.hpp>
+#undef CUGUARD_CHECKS
+#define CUGUARD_CHECKS 1
+#endif
+
+#ifndef CUGUARD_CHECKS
+#ifdef NDEBUG
+#define CUGUARD_CHECKS 0
+#else
+#define CUGUARD_CHECKS 1
+#endif
+#endif
+
+// Whatever differs between the modes lives in this inline namespace, so that mixing them fails to link.
+// The tag extends that to return types and variables.
+#if CUGUARD_CHECKS
+#define CUGUARD_MODE_NAMESPACE inline namespace checks_on __attribute__((abi_tag))
+#else
+#define CUGUARD_MODE_NAMESPACE inline namespace checks_off __attribute__((abi_tag))
+#endif
+
+#define CUGUARD_INLINE __host__ __device__ __forceinline__
+
+// Whether this file can hold kernels.
+#if defined(__CUDACC__) || defined(CUGUARD_EMULATOR)
+#define CUGUARD_KERNELS 1
+#else
+#define CUGUARD_KERNELS 0
+#endif
+
+// Statements for one side only. nvcc compiles a function once for each side; the emulator decides as it runs.
+#if defined(CUGUARD_EMULATOR)
+#define CUGUARD_ON_HOST(...)                       \
+  if (!::cuguard::detail::emulator::in_kernel()) { \
+    __VA_ARGS__                                    \
+  }
+#define CUGUARD_ON_DEVICE(...)                    \
+  if (::cuguard::detail::emulator::in_kernel()) { \
+    __VA_ARGS__                                   \
+  }
+#elif defined(__CUDA_ARCH__)
+#define CUGUARD_ON_HOST(...)
+#define CUGUARD_ON_DEVICE(...) \
+  { __VA_ARGS__ }
+#else
+#define CUGUARD_ON_HOST(...) \
+  { __VA_ARGS__ }
+#define CUGUARD_ON_DEVICE(...)
+#endif
+
+// For what calls the runtime on the user's behalf. Each shared library may hold a private copy of the
+// runtime, which knows only that library's kernels, so these functions must never be merged across libraries.
+#define CUGUARD_LOCAL __attribute__((visibility("hidden")))

@@ -1,0 +1,84 @@
+// What the checks need of the running kernel thread: PTX on a GPU, calls on the emulator.
+#pragma once
+
+#include <cuguard/detail/config.hpp>
+#include <cuguard/detail/mailbox.hpp>
+
+#include <utility>
+
+#if CUGUARD_KERNELS
+namespace cuguard::detail::this_thread {
+
+#ifdef CUGUARD_EMULATOR
+#define CUGUARD_COLD __attribute__((noinline, cold))
+#define CUGUARD_NO_UNROLL
+
+inline word grid() { return emulator::grid_id(); }
+inline void* dynamic_shared_memory() { return emulator::dynamic_shared_memory(); }
+inline std::uint32_t dynamic_shared_bytes() {
+  return static_cast<std::uint32_t>(emulator::dynamic_shared_bytes());
+}
+[[noreturn]] inline void exit() { emulator::exit_thread(); }
+
+// A device runs one emulated thread at a time, so only the flag that the host polls has to be atomic.
+inline word claim(word& owner, word mine) { return owner != 0 ? owner : std::exchange(owner, mine); }
+inline void increment(word& counter) { ++counter; }
+template <class T>
+void raise(T& value, T floor) {
+  if (value < floor) value = floor;
+}
+inline void publish(std::uint32_t& flag) { __atomic_store_n(&flag, 1, __ATOMIC_RELEASE); }
+
+#else
+#define CUGUARD_COLD __attribute__((noinline))
+#ifdef __CUDA_ARCH__
+#define CUGUARD_NO_UNROLL _Pragma("unroll 1")
+#else
+#define CUGUARD_NO_UNROLL
+#endif
+
+__device__ __forceinline__ word grid() {
+  word id;
+  asm("mov.u64 %0, %%gridid;" : "=l"(id));
+  return id;
+}
+
+__device__ __forceinline__ void* dynamic_shared_memory() {
+  extern __shared__ __align__(16) unsigned char cuguard_dynamic_shared[];
+  return cuguard_dynamic_shared;
+}
+
+__device__ __forceinline__ std::uint32_t dynamic_shared_bytes() {
+  std::uint32_t bytes;
+  asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(bytes));
+  return bytes;
+}
+
+/// Unlike a trap, this leaves the context alive. Barriers and shuffles do not wait for the thread.
+[[noreturn]] __device__ __forceinline__ void exit() {
+  asm volatile("exit;" ::: "memory");
+  __builtin_unreachable();
+}
+
+/// Sets `owner` if it is 0, and returns what it was.
+__device__ __forceinline__ word claim(word& owner, word mine) {
+  const word seen = static_cast<volatile word&>(owner);
+  return seen != 0 ? seen : atomicCAS(&owner, word{0}, mine);
+}
+__device__ __forceinline__ void increment(word& counter) { atomicAdd(&counter, word{1}); }
+template <class T>
+__device__ __forceinline__ void raise(T& value, T floor) {
+  if (static_cast<volatile T&>(value) < floor) atomicMax(&value, floor);
+}
+__device__ __forceinline__ void publish(volatile std::uint32_t& flag) { flag = 1; }
+#endif
+
+/// The thread's number within its grid.
+__device__ __forceinline__ word rank() {
+  const word block = (word{blockIdx.z} * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+  const unsigned thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+  return block * (blockDim.x * blockDim.y * blockDim.z) + thread;
+}
+
+}  // namespace cuguard::detail::this_thread
+#endif

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cuguard/detail/parameter.hpp>
+#include <cuguard/launch_config.hpp>
+
+namespace cuguard {
+namespace detail {
+
+/// A kernel, with the entry points of the copy of the runtime that knows it.
+struct kernel_ref {
+  const void* address;
+  cudaError_t (*launch)(const void*, dim3, dim3, void**, std::size_t, cudaStream_t);
+  cudaError_t (*get_attributes)(cudaFuncAttributes*, const void*);
+  cudaError_t (*get_name)(const char**, const void*);
+  cudaError_t (*clear_error)();
+};
+
+/// A configuration with the line of the call: a function with a parameter pack can have no default argument.
+struct located_config {
+  located_config(const launch_config& given, site line = site::here()) : config(given), at(line) {}
+  located_config(shape grid, shape block, count shared_bytes = 0, stream_ref on = {},
+                 site line = site::here())
+      : config(grid, block, shared_bytes, on, line), at(line) {}
+
+  launch_config config;
+  site at;
+};
+
+/// `values` is scratch space for one pointer per argument.
+void launch_kernel(const kernel_ref& kernel, const located_config& how, const argument* arguments,
+                   void** values, std::size_t count, bool checked);
+
+}  // namespace detail
+
+CUGUARD_MODE_NAMESPACE {
+  /// Queues `kernel` and does not wait. `how` is a `launch_config`, or `{grid, block, shared_bytes, stream}`.
+  ///
+  /// The arguments convert to the kernel's own parameter types, and a raw pointer parameter also takes an
+  /// owner or a view. Throws `bad_launch`, what is wrong with an argument, or a fault that has already
+  /// arrived from an earlier kernel; then nothing was launched.
+  template <class... P>
+  CUGUARD_LOCAL void launch(void (*kernel)(P...), const detail::located_config& how,
+                            const detail::parameter<P>&... args) {
+    (detail::expect_valid_parameter<P>(), ...);
+#ifdef CUGUARD_EMULATOR
+    detail::emulator::register_kernel(kernel);
+#endif
+    const detail::argument arguments[] = {detail::describe(args)..., {}};
+    void* values[sizeof...(P) + 1];
+    detail::launch_kernel({reinterpret_cast<const void*>(kernel), &::cudaLaunchKernel,
+                           &::cudaFuncGetAttributes, &::cudaFuncGetName, &::cudaGetLastError},
+                          how, arguments, values, sizeof...(P), CUGUARD_CHECKS);
+  }
+
+}  // namespace CUGUARD_MODE_NAMESPACE
+}  // namespace cuguard

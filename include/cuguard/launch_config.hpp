@@ -1,0 +1,84 @@
+// The shape of a launch.
+#pragma once
+
+#include <cuguard/stream.hpp>
+
+namespace cuguard {
+namespace detail {
+
+struct coverage;
+
+/// One to three integers of any type, or a `dim3`. Unlike a `dim3` it does not narrow them.
+struct shape {
+  count x, y = 1, z = 1;
+  bool flat = false;
+
+  template <class I, if_integer<I> = 0>
+  shape(I n) : x(n), flat(true) {}
+  shape(count width, count height, count depth = 1) : x(width), y(height), z(depth) {}
+  shape(dim3 d) : x(d.x), y(d.y), z(d.z) {}
+};
+
+}  // namespace detail
+
+/// What `<<<>>>` takes. A number that no launch could have throws `bad_launch` here; the limits of the
+/// device and the kernel are applied by `launch`.
+class launch_config {
+ public:
+  launch_config(detail::shape blocks, detail::shape threads, detail::count dynamic_shared_bytes = 0,
+                stream_ref queue = {}, detail::site at = detail::site::here());
+
+  /// A copy with this much dynamic shared memory.
+  [[nodiscard]] launch_config shared(detail::count bytes, detail::site at = detail::site::here()) const;
+  /// A copy that runs on this stream.
+  [[nodiscard]] launch_config on(stream_ref queue) const {
+    launch_config changed = *this;
+    changed.stream = queue;
+    return changed;
+  }
+
+  dim3 grid;
+  dim3 block;
+  std::size_t shared_bytes;
+  stream_ref stream;
+
+ private:
+  friend detail::coverage;
+
+  bool may_be_empty_ = false;
+};
+
+namespace detail {
+
+struct coverage {
+  static launch_config of(const shape& elements, const shape& block, stream_ref on, site at);
+  /// Whether this is the cover of nothing. Any other grid of 0 is a mistake.
+  static bool is_empty(const launch_config& c) {
+    return c.may_be_empty_ && (c.grid.x == 0 || c.grid.y == 0 || c.grid.z == 0);
+  }
+};
+
+/// Carries the calling file's default stream and line into a function that has no parameter for them.
+struct caller {
+  explicit caller(site line, stream_ref stream = {}) : default_stream(stream), at(line) {}
+
+  stream_ref default_stream;
+  site at;
+};
+
+}  // namespace detail
+
+/// Enough blocks for one thread per element, and none for no elements. In 2-D or 3-D write
+/// `cover({width, height}, {32, 8})` or pass `dim3`s: x comes first.
+inline launch_config cover(detail::shape elements, detail::shape block,
+                           detail::caller from = detail::caller(detail::site::here())) {
+  return detail::coverage::of(elements, block, from.default_stream, from.at);
+}
+
+/// The same with blocks of 256 threads: 16 x 16 unless `elements` is a single number.
+inline launch_config cover(detail::shape elements,
+                           detail::caller from = detail::caller(detail::site::here())) {
+  return cover(elements, elements.flat ? detail::shape(256) : detail::shape(16, 16), from);
+}
+
+}  // namespace cuguard

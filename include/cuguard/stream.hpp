@@ -1,0 +1,129 @@
+// Streams, events and waits. Every wait throws the faults of the kernels that it waited for.
+#pragma once
+
+#include <cuguard/detail/advice.hpp>
+#include <cuguard/detail/source_file.hpp>
+#include <cuguard/error.hpp>
+
+namespace cuguard {
+
+class event;
+class stream;
+
+namespace detail {
+
+struct context;
+struct shared_stream;
+
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#define CUGUARD_PER_THREAD_STREAM true
+#else
+#define CUGUARD_PER_THREAD_STREAM false
+#endif
+
+// Stream 0 means something else in each file, so it is resolved there. As a template argument, the
+// meaning is part of the symbol's name and the linker cannot merge the two.
+template <bool PerThread>
+cudaStream_t resolve(cudaStream_t handle) {
+  if (handle != nullptr) return handle;
+  return PerThread ? cudaStreamPerThread : cudaStreamLegacy;
+}
+
+struct non_blocking_t {
+  explicit non_blocking_t() = default;
+};
+
+}  // namespace detail
+
+/// Makes a stream that does not synchronise with the legacy default stream.
+inline constexpr detail::non_blocking_t non_blocking{};
+
+/// Refers to a stream that something else owns. `{}` is the calling file's default stream.
+class stream_ref {
+ public:
+  template <bool PerThread = CUGUARD_PER_THREAD_STREAM>
+  stream_ref() noexcept : handle_(detail::resolve<PerThread>(nullptr)) {}
+
+  template <class S, bool PerThread = CUGUARD_PER_THREAD_STREAM,
+            detail::require<std::is_convertible_v<const S&, cudaStream_t> && !std::is_null_pointer_v<S>> = 0>
+  stream_ref(const S& handle) : handle_(detail::resolve<PerThread>(handle)) {}
+
+  /// Throws `unallocated` if `owner` was moved from.
+  stream_ref(const stream& owner, detail::site at = detail::site::here());
+
+  stream_ref(int, detail::advice::write_empty_braces_for_the_default_stream = {}) = delete;
+
+  cudaStream_t get() const noexcept { return handle_; }
+  /// Waits for the work queued so far.
+  void synchronize(detail::site at = detail::site::here()) const;
+  /// Holds back later work until the event's last recording has completed. The host does not wait.
+  void wait(const event& e, detail::site at = detail::site::here()) const;
+
+ private:
+  friend detail::shared_stream;
+
+  cudaStream_t handle_;
+  detail::shared_stream* owner_ = nullptr;
+};
+
+/// Owns a stream of the current device. The stream lives on while a pooled buffer needs it.
+class stream {
+ public:
+  stream(detail::site at = detail::site::here());
+  explicit stream(detail::non_blocking_t, detail::site at = detail::site::here());
+  stream(stream&& other) noexcept : shared_(std::exchange(other.shared_, nullptr)) {}
+  stream& operator=(stream other) noexcept {
+    std::swap(shared_, other.shared_);
+    return *this;
+  }
+  ~stream();
+
+  cudaStream_t get(detail::site at = detail::site::here()) const { return stream_ref(*this, at).get(); }
+  void synchronize(detail::site at = detail::site::here()) const { stream_ref(*this, at).synchronize(at); }
+  void wait(const event& e, detail::site at = detail::site::here()) const {
+    stream_ref(*this, at).wait(e, at);
+  }
+
+ private:
+  friend stream_ref;
+
+  detail::shared_stream* shared_;
+};
+
+/// Owns an event of the current device. One that was never recorded counts as complete.
+class event {
+ public:
+  event(detail::site at = detail::site::here());
+  event(event&& other) noexcept { swap(other); }
+  event& operator=(event other) noexcept {
+    swap(other);
+    return *this;
+  }
+  ~event();
+
+  /// Throws `unallocated` if this event was moved from.
+  cudaEvent_t get(detail::site at = detail::site::here()) const;
+  /// Marks the end of the work queued so far on `on`.
+  void record(stream_ref on = {}, detail::site at = detail::site::here());
+  /// Waits for that work.
+  void synchronize(detail::site at = detail::site::here()) const;
+  /// Whether that work has finished. Does not wait.
+  bool ready(detail::site at = detail::site::here()) const;
+
+ private:
+  void swap(event& other) noexcept {
+    std::swap(handle_, other.handle_);
+    std::swap(context_, other.context_);
+  }
+
+  cudaEvent_t handle_ = nullptr;
+  detail::context* context_ = nullptr;
+};
+
+/// Waits for both events, and returns the time between them.
+float elapsed_ms(const event& start, const event& stop, detail::site at = detail::site::here());
+
+/// Waits for all work on the current device.
+void synchronize(detail::site at = detail::site::here());
+
+}  // namespace cuguard

@@ -1,0 +1,53 @@
+# Plain C++ that calls the CUDA runtime and links none, so that one build serves both modes and both runtimes.
+add_library(cuguard_core STATIC
+  allocation.cpp
+  attribution.cpp
+  context.cpp
+  event.cpp
+  exit.cpp
+  faults.cpp
+  fill.cpp
+  launch.cpp
+  launch_config.cpp
+  launch_log.cpp
+  mailbox.cpp
+  marker.cpp
+  memory.cpp
+  memory_space.cpp
+  pinned.cpp
+  records.cpp
+  runtime.cpp
+  source_files.cpp
+  stamp.cpp
+  stream.cpp
+  transfer.cpp
+  view_errors.cpp
+  warnings.cpp
+  watchdog.cpp
+  report/access.cpp
+  report/arguments.cpp
+  report/launch.cpp
+  report/phrases.cpp
+  report/report.cpp
+  report/runtime.cpp)
+add_library(cuguard::core ALIAS cuguard_core)
+set_target_properties(cuguard_core PROPERTIES
+  OUTPUT_NAME cuguard
+  EXPORT_NAME core
+  POSITION_INDEPENDENT_CODE ON
+  CXX_VISIBILITY_PRESET default)
+target_compile_features(cuguard_core PUBLIC cxx_std_17)
+target_compile_definitions(cuguard_core PRIVATE CUGUARD_BUILDING_LIBRARY)
+target_include_directories(cuguard_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(cuguard_core PUBLIC CUDA::toolkit PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+
+# The same with the real runtime: the static one, unless the user's target asks for the shared one.
+add_library(cuguard INTERFACE)
+add_library(cuguard::cuguard ALIAS cuguard)
+set(wants_shared_runtime $<STREQUAL:$<UPPER_CASE:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>,SHARED>)
+target_link_libraries(cuguard INTERFACE cuguard_core $<IF:${wants_shared_runtime},CUDA::cudart,CUDA::cudart_static>)
+if(NOT "${CUGUARD_CHECKS}" STREQUAL "")
+  target_compile_definitions(cuguard INTERFACE $<BUILD_INTERFACE:CUGUARD_CHECKS=$<BOOL:${CUGUARD_CHECKS}>>)
+endif()
+
+add_subdirectory(emulator)

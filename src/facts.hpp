@@ -1,0 +1,56 @@
+// Plain descriptions of allocations and launches: what the bookkeeping keeps, and reports are made from.
+#pragma once
+
+#include <cuguard/detail/allocation.hpp>
+
+#include <optional>
+#include <string>
+#include <thread>
+#include <vector>
+
+namespace cuguard::detail {
+
+enum class ending { none, destroyed, assigned, reset, resized, released, device_reset };
+
+struct buffer_facts {
+  std::string name;
+  memory kind = memory::device;
+  bool borrowed = false;
+  element type;
+  std::byte* data = nullptr;
+  std::size_t cols = 0;
+  std::size_t rows = 1;
+  std::size_t pitch = 0;  // The bytes of a row, with its padding.
+  int device = 0;
+  site allocated;
+  ending end = ending::none;
+  site ended;
+
+  std::size_t bytes() const { return rows * pitch; }
+};
+
+struct launch_facts {
+  std::uint32_t number = 0;
+  const std::string* kernel = nullptr;  // Mangled, and kept for good.
+  site at;
+  dim3 grid;
+  dim3 block;
+  std::size_t shared_bytes = 0;
+  int device = 0;
+  cudaStream_t stream = nullptr;
+  std::thread::id thread;
+  bool captured = false;
+  bool hides_views = false;  // Its arguments may lead to views that `launch` did not see.
+};
+
+/// A kernel's fault, with all that the host knows of it.
+struct arrived_fault {
+  fault_note note{};
+  int device = 0;
+  word threads = 0;  // 0 if they could not be counted.
+  std::optional<buffer_facts> buffer;
+  std::optional<launch_facts> launch;
+  std::vector<launch_facts> suspects;  // If the launch is not known.
+};
+
+}  // namespace cuguard::detail

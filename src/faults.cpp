@@ -1,0 +1,136 @@
+#include "faults.hpp"
+
+#include "launch_log.hpp"
+#include "mailbox.hpp"
+#include "memory.hpp"
+#include "shared_stream.hpp"
+#include "source_files.hpp"
+#include "watchdog.hpp"
+
+#include <algorithm>
+#include <deque>
+
+namespace cuguard {
+namespace detail {
+namespace {
+
+struct fault_queue {
+  struct entry {
+    report fault;
+    std::thread::id culprit;
+  };
+
+  std::mutex mutex;
+  std::deque<entry> entries;
+};
+
+std::atomic<bool> any_pending{false};
+std::atomic<bool> loss_reported{false};
+
+std::optional<report> take_fault() {
+  if (!any_pending) return std::nullopt;
+  auto& queue = forever<fault_queue>();
+  const std::lock_guard lock(queue.mutex);
+  if (queue.entries.empty()) return std::nullopt;
+  auto chosen = std::find_if(queue.entries.begin(), queue.entries.end(),
+                             [](const auto& e) { return e.culprit == std::this_thread::get_id(); });
+  if (chosen == queue.entries.end()) chosen = queue.entries.begin();
+  report fault = std::move(chosen->fault);
+  queue.entries.erase(chosen);
+  any_pending = !queue.entries.empty();
+  return fault;
+}
+
+report describe_status(cudaError_t status, const char* call) {
+  cudaGetLastError();
+  if (!kills_context(status)) return report_status(status, call);
+  loss_reported = true;
+  return report_lost_context(status, call, unsettled_launches());
+}
+
+/// `settled` runs if the wait itself went well, and before a fault is thrown.
+template <class Wait, class Settled>
+void wait(const call_site& call, Wait blocking_call, Settled settled) {
+  cudaError_t status = cudaSuccess;
+  if (any_file_is_checked()) {
+    connected_context(call);
+    const waiting_scope waiting;
+    status = blocking_call();
+    collect_faults(collection::after_wait);
+  } else {
+    status = blocking_call();
+  }
+  if (status == cudaSuccess) settled();
+  if (const auto fault = take_fault()) {
+    succeeded(status);
+    raise(*fault, call.at);
+  }
+  check(status, call);
+}
+
+void settle(std::uint32_t last, cudaStream_t stream) {
+  int device = 0;
+  if (last != 0 && succeeded(cudaGetDevice(&device))) settle_launches(last, device, stream);
+}
+
+}  // namespace
+
+void queue_fault(report fault, std::thread::id culprit) {
+  auto& queue = forever<fault_queue>();
+  const std::lock_guard lock(queue.mutex);
+  queue.entries.push_back({std::move(fault), culprit});
+  any_pending = true;
+}
+
+void check_later(cudaError_t status, const char* call) noexcept {
+  if (succeeded(status) || status == cudaErrorCudartUnloading) return;
+  if (kills_context(status) && loss_reported) return;
+  queue_fault(describe_status(status, call), std::this_thread::get_id());
+}
+
+void throw_status(cudaError_t status, const char* call, site at) {
+  const report failure = describe_status(status, call);
+  if (failure.facts.context_lost) {
+    // An earlier finding is the likelier cause, and one that a destructor made says the same as this.
+    if (const auto fault = take_fault()) raise(*fault, at);
+  }
+  raise(failure, at);
+}
+
+void poll_faults(cudaStream_t stream, site at) {
+  if (!any_pending.load(std::memory_order_relaxed) && !mail_has_arrived()) return;
+  if (is_capturing(stream) || is_capturing(cudaStreamLegacy) || any_owned_stream_is_capturing()) return;
+  collect_faults(collection::while_running);
+  if (const auto fault = take_fault()) raise(*fault, at);
+}
+
+void wait_for_stream(cudaStream_t stream, const call_site& call) {
+  const std::uint32_t last = last_launch_number();
+  wait(
+      call, [&] { return cudaStreamSynchronize(stream); }, [&] { settle(last, stream); });
+}
+
+void wait_for_event(cudaEvent_t event, const call_site& call) {
+  wait(
+      call, [&] { return cudaEventSynchronize(event); }, [] {});
+}
+
+void wait_for_device(const call_site& call) {
+  const std::uint32_t last = last_launch_number();
+  wait(call, synchronize_and_free_garbage, [&] { settle(last, nullptr); });
+}
+
+bool print_pending_faults() {
+  bool any = false;
+  for (; const auto fault = take_fault(); any = true) print(report_uncollected(*fault));
+  return any;
+}
+
+}  // namespace detail
+
+void throw_if_faulted(detail::site at) {
+  if (detail::any_file_is_checked()) detail::connected_context({"throw_if_faulted", at});
+  detail::poll_faults(cudaStreamPerThread, at);
+}
+
+}  // namespace cuguard

@@ -1,0 +1,26 @@
+// Faults that have been found and not yet thrown, and the waits that throw them.
+#pragma once
+
+#include "report/report.hpp"
+#include "runtime.hpp"
+
+namespace cuguard::detail {
+
+/// Keeps a fault until some thread can throw it. `culprit`, if it comes by first, gets this one first.
+void queue_fault(report fault, std::thread::id culprit);
+
+/// For a destructor, which cannot throw: queues the failure of a call.
+void check_later(cudaError_t status, const char* call) noexcept;
+
+/// Throws a fault that has already arrived, unless that would unwind a capture.
+void poll_faults(cudaStream_t stream, site at);
+
+/// These wait, and then throw the oldest fault if there is one.
+void wait_for_stream(cudaStream_t stream, const call_site& call);
+void wait_for_event(cudaEvent_t event, const call_site& call);
+void wait_for_device(const call_site& call);
+
+/// Returns whether there were any.
+bool print_pending_faults();
+
+}  // namespace cuguard::detail

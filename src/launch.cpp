@@ -1,0 +1,100 @@
+#include "faults.hpp"
+#include "launch_log.hpp"
+#include "mailbox.hpp"
+#include "memory_space.hpp"
+#include "stamp.hpp"
+
+#include <cuguard/launch.hpp>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace cuguard::detail {
+namespace {
+
+bool launches_block() {
+  static const bool blocking = [] {
+    const char* const setting = std::getenv("CUDA_LAUNCH_BLOCKING");
+    return setting != nullptr && std::string_view(setting) == "1";
+  }();
+  return blocking;
+}
+
+void validate(const argument& a, const role& as, const call_site& call, bool checked) {
+  if (a.role == argument::opaque) return;
+  if (a.role == argument::raw_pointer) return expect_kernel_can_use(a.source.data, as, call);
+  expect_allocated(a.source, as, call.at);
+  // A view with no record was made from a raw pointer. Release cannot tell, and keeps launches cheap.
+  if (checked && a.source.id == 0 && a.source.size() != 0) expect_kernel_can_use(a.source.data, as, call);
+}
+
+bool may_hide_views(const argument& a) {
+  return (a.role == argument::opaque ? a.size : a.element_bytes) >= sizeof(view_image);
+}
+
+[[noreturn]] void throw_refusal(cudaError_t status, const kernel_ref& kernel, const launch_facts& launch,
+                                bool checked) {
+  if (kills_context(status) && launches_block()) raise(report_crashed_launch(status, launch), launch.at);
+  if (status == cudaErrorInvalidValue || status == cudaErrorInvalidConfiguration ||
+      status == cudaErrorLaunchOutOfResources) {
+    cudaFuncAttributes attributes{};
+    if (kernel.get_attributes(&attributes, kernel.address) != cudaSuccess) kernel.clear_error();
+    raise(report_bad_launch(status, launch, attributes, checked), launch.at);
+  }
+  throw_status(status, "launch", launch.at);
+}
+
+void submit(const kernel_ref& kernel, const launch_facts& launch, std::uint32_t number, void** values,
+            bool checked) {
+  const cudaError_t status =
+      kernel.launch(kernel.address, launch.grid, launch.block, values, launch.shared_bytes, launch.stream);
+  if (status == cudaSuccess) {
+    if (launches_block() && !is_capturing(launch.stream))
+      wait_for_stream(launch.stream, {"launch", launch.at});
+    return;
+  }
+  kernel.clear_error();
+  forget_launch(number);
+  throw_refusal(status, kernel, launch, checked);
+}
+
+}  // namespace
+
+void launch_kernel(const kernel_ref& kernel, const located_config& how, const argument* arguments,
+                   void** values, std::size_t count, bool checked) {
+  const call_site call{"launch", how.at};
+  const launch_config& config = how.config;
+
+  launch_facts launch;
+  if (checked) {
+    launch.device = connected_context(call).device;
+  } else {
+    check(cudaGetDevice(&launch.device), call);
+  }
+  launch.kernel = &kernel_name(kernel);
+  launch.at = how.at;
+  launch.grid = config.grid;
+  launch.block = config.block;
+  launch.shared_bytes = config.shared_bytes;
+  launch.stream = config.stream.get();
+  launch.thread = std::this_thread::get_id();
+
+  poll_faults(launch.stream, how.at);
+  for (std::size_t i = 0; i < count; ++i) {
+    validate(arguments[i], {i + 1, launch.kernel}, call, checked);
+    values[i] = const_cast<void*>(arguments[i].value);
+  }
+  if (coverage::is_empty(config)) return;
+  // With this, a crash that the launch returns can only be its own.
+  if (launches_block() && !is_capturing(launch.stream)) wait_for_stream(launch.stream, call);
+  if (!checked) return submit(kernel, launch, log_launch(launch), values, checked);
+
+  launch.captured = is_capturing(launch.stream);
+  launch.hides_views = std::any_of(arguments, arguments + count, may_hide_views);
+  stamped_arguments copies(arguments, values, count);
+  const std::uint32_t number = log_launch(launch);
+  copies.stamp(number);
+  submit(kernel, launch, number, values, checked);
+}
+
+}  // namespace cuguard::detail

@@ -1,0 +1,126 @@
+#include "launch_log.hpp"
+
+#include "runtime.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <tuple>
+#include <unordered_map>
+
+namespace cuguard::detail {
+namespace {
+
+// Several times what a driver queues before it blocks the caller.
+constexpr std::size_t most_unsettled = 8192;
+constexpr std::size_t most_captured = 65536;
+
+// A graph may be replayed at any time, so its launches are kept for good under numbers of their own.
+constexpr std::uint32_t captured_bit = 1U << 31;
+
+std::atomic<std::uint32_t> last_number{0};
+
+struct launch_log {
+  using identity = std::tuple<const std::string*, const char*, int, int, unsigned, unsigned, unsigned,
+                              unsigned, unsigned, unsigned, std::size_t>;
+
+  std::mutex mutex;
+  std::unordered_map<const void*, std::string> names;
+  std::deque<launch_facts> unsettled;
+  std::vector<launch_facts> captured;
+  std::map<identity, std::uint32_t> captured_numbers;
+
+  std::uint32_t add_captured(const launch_facts& l) {
+    const identity key(l.kernel, l.at.file, l.at.line, l.device, l.grid.x, l.grid.y, l.grid.z, l.block.x,
+                       l.block.y, l.block.z, l.shared_bytes);
+    if (const auto found = captured_numbers.find(key); found != captured_numbers.end()) return found->second;
+    const auto number = captured_bit | static_cast<std::uint32_t>(captured.size());
+    if (captured.size() < most_captured) {
+      captured.emplace_back(l).number = number;
+      captured_numbers.emplace(key, number);
+    }
+    return number;
+  }
+
+  template <class Predicate>
+  void erase_if(Predicate done) {
+    const std::lock_guard lock(mutex);
+    unsettled.erase(std::remove_if(unsettled.begin(), unsettled.end(), done), unsettled.end());
+  }
+};
+
+}  // namespace
+
+const std::string& kernel_name(const kernel_ref& kernel) {
+  static const std::string& unknown = *new std::string;
+  auto& log = forever<launch_log>();
+  {
+    const std::lock_guard lock(log.mutex);
+    if (const auto found = log.names.find(kernel.address); found != log.names.end()) return found->second;
+  }
+  const char* name = nullptr;
+  if (kernel.get_name(&name, kernel.address) != cudaSuccess) {
+    kernel.clear_error();
+    return unknown;
+  }
+  const std::lock_guard lock(log.mutex);
+  return log.names.emplace(kernel.address, name).first->second;
+}
+
+std::uint32_t log_launch(const launch_facts& launch) {
+  auto& log = forever<launch_log>();
+  const std::lock_guard lock(log.mutex);
+  if (launch.captured) return log.add_captured(launch);
+
+  const std::uint32_t number = last_launch_number() % (captured_bit - 1) + 1;
+  last_number.store(number, std::memory_order_relaxed);
+  if (log.unsettled.size() == most_unsettled) log.unsettled.pop_front();
+  log.unsettled.emplace_back(launch).number = number;
+  return number;
+}
+
+void forget_launch(std::uint32_t number) {
+  forever<launch_log>().erase_if([&](const launch_facts& l) { return l.number == number; });
+}
+
+std::uint32_t last_launch_number() noexcept { return last_number.load(std::memory_order_relaxed); }
+
+void settle_launches(std::uint32_t last, int device, cudaStream_t stream) {
+  // Repeating a wait with no launch in between settles nothing new.
+  thread_local std::tuple<std::uint32_t, int, cudaStream_t> previous;
+  if (std::exchange(previous, {last, device, stream}) == std::tuple(last, device, stream)) return;
+
+  const std::thread::id self = std::this_thread::get_id();
+  forever<launch_log>().erase_if([&](const launch_facts& l) {
+    const bool same_stream = l.stream == stream && (stream != cudaStreamPerThread || l.thread == self);
+    return l.device == device && (stream == nullptr || same_stream) && not_after(l.number, last);
+  });
+}
+
+std::optional<launch_facts> find_open_launch(std::uint32_t number) {
+  auto& log = forever<launch_log>();
+  const std::lock_guard lock(log.mutex);
+  if ((number & captured_bit) != 0) {
+    const std::size_t index = number & ~captured_bit;
+    return index < log.captured.size() ? std::optional(log.captured[index]) : std::nullopt;
+  }
+  const auto found = std::find_if(log.unsettled.rbegin(), log.unsettled.rend(),
+                                  [&](const launch_facts& l) { return l.number == number; });
+  return found != log.unsettled.rend() ? std::optional(*found) : std::nullopt;
+}
+
+std::vector<launch_facts> unsettled_launches() {
+  auto& log = forever<launch_log>();
+  const std::lock_guard lock(log.mutex);
+  return {log.unsettled.begin(), log.unsettled.end()};
+}
+
+std::vector<launch_facts> captured_launches() {
+  auto& log = forever<launch_log>();
+  const std::lock_guard lock(log.mutex);
+  return log.captured;
+}
+
+}  // namespace cuguard::detail

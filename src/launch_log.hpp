@@ -1,0 +1,32 @@
+// The most recent launches, so that a fault can be traced to its line.
+#pragma once
+
+#include "facts.hpp"
+
+#include <cuguard/launch.hpp>
+
+namespace cuguard::detail {
+
+/// The kernel's mangled name. Looked up once and early, because a lost context no longer answers.
+const std::string& kernel_name(const kernel_ref& kernel);
+
+/// Returns the launch's number, which is never 0.
+std::uint32_t log_launch(const launch_facts& launch);
+/// For one that the runtime refused.
+void forget_launch(std::uint32_t number);
+
+std::uint32_t last_launch_number() noexcept;
+inline bool not_after(std::uint32_t a, std::uint32_t b) {
+  return static_cast<std::int32_t>((b - a) << 1) >= 0;
+}
+
+/// Notes that a wait found no fault in the launches up to `last` on a stream, or with no stream on a device.
+void settle_launches(std::uint32_t last, int device, cudaStream_t stream);
+
+/// The launch of that number, if it is captured or no wait has settled it.
+std::optional<launch_facts> find_open_launch(std::uint32_t number);
+/// All that no wait has settled, oldest first.
+std::vector<launch_facts> unsettled_launches();
+std::vector<launch_facts> captured_launches();
+
+}  // namespace cuguard::detail

@@ -1,0 +1,50 @@
+#include "marker.hpp"
+
+#include "watchdog.hpp"
+
+namespace cuguard::detail {
+
+marker_ptr marker::place(context& home, cudaStream_t stream) {
+  cudaEvent_t event = nullptr;
+  {
+    const std::lock_guard lock(home.mutex);
+    if (!home.idle_events.empty()) {
+      event = home.idle_events.back();
+      home.idle_events.pop_back();
+    }
+  }
+  if (event == nullptr) {
+    const device_scope scope(home.device);
+    if (!succeeded(cudaEventCreateWithFlags(&event, cudaEventDefault))) return nullptr;
+  }
+  auto placed = std::make_shared<const marker>(home, event);
+  return succeeded(cudaEventRecord(event, stream)) ? placed : nullptr;
+}
+
+marker::~marker() {
+  const std::lock_guard lock(home_.mutex);
+  home_.idle_events.push_back(event_);
+}
+
+bool marker::pending() const noexcept {
+  if (reached_ || !home_.alive()) return false;
+  const relaxed_capture relaxed;
+  const cudaError_t status = cudaEventQuery(event_);
+  if (succeeded(status)) reached_ = true;
+  return status == cudaErrorNotReady;
+}
+
+cudaError_t marker::wait() const noexcept {
+  if (reached_ || !home_.alive()) return cudaSuccess;
+  const relaxed_capture relaxed;
+  const waiting_scope waiting;
+  return cudaEventSynchronize(event_);
+}
+
+unsigned long long stream_identity(cudaStream_t stream) noexcept {
+  unsigned long long id = 0;
+  succeeded(cudaStreamGetId(stream, &id));
+  return id;
+}
+
+}  // namespace cuguard::detail

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "context.hpp"
+
+#include <memory>
+
+namespace cuguard::detail {
+
+/// A point in a stream, marked by one of the library's own events. It stays usable after the stream has died.
+class marker {
+ public:
+  /// Marks the end of what is queued on a stream of `home`'s device that is not being captured. Null if the
+  /// runtime refuses.
+  static std::shared_ptr<const marker> place(context& home, cudaStream_t stream);
+
+  marker(context& home, cudaEvent_t event) : home_(home), event_(event) {}
+  marker(const marker&) = delete;
+  marker& operator=(const marker&) = delete;
+  ~marker();
+
+  /// Whether the stream is known not to have come this far.
+  bool pending() const noexcept;
+  cudaError_t wait() const noexcept;
+
+ private:
+  context& home_;
+  cudaEvent_t event_;
+  mutable std::atomic<bool> reached_{false};
+};
+
+using marker_ptr = std::shared_ptr<const marker>;
+
+/// Unlike a handle, this is never reused and means the same on every thread. Not for a stream being captured.
+unsigned long long stream_identity(cudaStream_t stream) noexcept;
+
+}  // namespace cuguard::detail

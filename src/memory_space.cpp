@@ -1,0 +1,63 @@
+#include "memory_space.hpp"
+
+#include "records.hpp"
+#include "warnings.hpp"
+
+#include <sys/uio.h>
+#include <unistd.h>
+
+namespace cuguard::detail {
+namespace {
+
+bool device_can_use_pageable_memory() {
+  int device = 0;
+  return succeeded(cudaGetDevice(&device)) && device_attribute(cudaDevAttrPageableMemoryAccess, device) != 0;
+}
+
+/// Asks the kernel to read a byte, since reading it here could crash.
+bool host_can_read(const void* address) {
+  char byte = 0;
+  const iovec to{&byte, 1};
+  const iovec from{const_cast<void*>(address), 1};
+  return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == 1;
+}
+
+}  // namespace
+
+cudaPointerAttributes locate(const void* address, const call_site& call) {
+  cudaPointerAttributes attributes{};
+  check(cudaPointerGetAttributes(&attributes, address), call);
+  return attributes;
+}
+
+void expect_allocated(const region& r, const role& as, site at) {
+  if (r.owner == nullptr || r.owner->allocated()) return;
+  const vacancy& why = r.owner->why_empty();
+  raise(report_unallocated(as, why, find_buffer(why.former)), at);
+}
+
+void expect_right_space(const region& r, const role& as, const call_site& call) {
+  if (r.owner != nullptr || r.size() == 0) return;
+  const cudaMemoryType type = locate(r.data, call).type;
+  if (!r.on_device && type == cudaMemoryTypeDevice) raise(report_host_view_of_device(as, r.data), call.at);
+  if (r.on_device && type == cudaMemoryTypeUnregistered && !device_can_use_pageable_memory()) {
+    raise(report_device_view_of_host(as, r.data, find_buffer(r.id), host_can_read(r.data)), call.at);
+  }
+}
+
+void expect_kernel_can_use(const std::byte* pointer, const role& as, const call_site& call) {
+  if (pointer == nullptr || locate(pointer, call).type != cudaMemoryTypeUnregistered) return;
+  if (locate(pointer - 1, call).type != cudaMemoryTypeUnregistered) return;  // An end pointer.
+  if (!host_can_read(pointer)) return warn(report_pointer_to_nowhere(as, pointer), call.at);
+  if (!device_can_use_pageable_memory()) raise(report_host_pointer(as, pointer), call.at);
+}
+
+int device_of_adopted(const void* pointer, const call_site& call) {
+  const cudaPointerAttributes attributes = locate(pointer, call);
+  if (attributes.type != cudaMemoryTypeDevice && attributes.type != cudaMemoryTypeManaged) {
+    raise(report_bad_adoption(pointer), call.at);
+  }
+  return attributes.device;
+}
+
+}  // namespace cuguard::detail

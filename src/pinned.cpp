@@ -1,0 +1,77 @@
+#include "pinned.hpp"
+
+#include <map>
+
+namespace cuguard::detail {
+namespace {
+
+struct pinned_table {
+  using holds = std::map<unsigned long long, marker_ptr>;  // The last on each stream.
+  struct buffer {
+    std::size_t bytes;
+    holds held;
+  };
+
+  std::mutex mutex;
+  std::map<const std::byte*, buffer, std::greater<>> buffers;
+
+  buffer* around(const std::byte* address) {
+    const auto found = buffers.lower_bound(address);
+    return found != buffers.end() && address < found->first + found->second.bytes ? &found->second : nullptr;
+  }
+
+  holds holds_around(const std::byte* address) {
+    const std::lock_guard lock(mutex);
+    const buffer* const found = around(address);
+    return found != nullptr ? found->held : holds();
+  }
+};
+
+}  // namespace
+
+void add_pinned(const std::byte* data, std::size_t bytes) {
+  auto& table = forever<pinned_table>();
+  const std::lock_guard lock(table.mutex);
+  table.buffers[data] = {bytes, {}};
+}
+
+void remove_pinned(const std::byte* data) noexcept {
+  auto& table = forever<pinned_table>();
+  const std::lock_guard lock(table.mutex);
+  table.buffers.erase(data);
+}
+
+bool is_in_host_buffer(const std::byte* address) {
+  auto& table = forever<pinned_table>();
+  const std::lock_guard lock(table.mutex);
+  return table.around(address) != nullptr;
+}
+
+void hold_pinned(const std::byte* address, unsigned long long stream, marker_ptr end) {
+  auto& table = forever<pinned_table>();
+  std::unique_lock lock(table.mutex);
+  auto* buffer = table.around(address);
+  if (buffer == nullptr) return;
+  const bool new_stream = buffer->held.insert_or_assign(stream, std::move(end)).second;
+
+  // A program that makes a stream for each transfer would otherwise add holds without end.
+  constexpr std::size_t prune_every = 64;
+  if (!new_stream || buffer->held.size() % prune_every != 0) return;
+  lock.unlock();
+  for (const auto& [id, hold] : table.holds_around(address)) {
+    if (hold->pending()) continue;
+    const std::lock_guard again(table.mutex);
+    const auto current = buffer->held.find(id);
+    if (current != buffer->held.end() && current->second == hold) buffer->held.erase(current);
+  }
+}
+
+cudaError_t wait_for_pinned(const std::byte* data) noexcept {
+  cudaError_t result = cudaSuccess;
+  for (const auto& [id, hold] : forever<pinned_table>().holds_around(data)) {
+    if (const cudaError_t status = hold->wait(); status != cudaSuccess) result = status;
+  }
+  return result;
+}
+
+}  // namespace cuguard::detail

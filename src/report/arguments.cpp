@@ -1,0 +1,110 @@
+// Reports of a call that was given the wrong thing.
+#include "phrases.hpp"
+
+namespace cuguard::detail {
+namespace {
+
+std::string subject(const transfer_side& side, element type) {
+  return cat(side.buffer ? name_of(*side.buffer) + ", " : "", side.has_rows ? cat(side.rows, " x ") : "",
+             contents(side.cols, type));
+}
+
+void add_sides(report& finding, const transfer_side& to, const transfer_side& from) {
+  for (const transfer_side* side : {&to, &from}) {
+    if (side->buffer)
+      finding.add("allocated", cat(place(side->buffer->allocated), ", ", subject(*side->buffer)));
+  }
+}
+
+}  // namespace
+
+report report_size_overflow(count n, element type) {
+  if (n.negative) {
+    return report(errc::size_overflow, cat("the count ", number(n), " is negative"))
+        .hint("a product of ints may have overflowed: multiply in std::size_t");
+  }
+  return report(errc::size_overflow,
+                cat(n.bits, " elements of ", counted(type.bytes, "byte"), " do not fit the address space"))
+      .hint("a negative number may have been converted to an unsigned type");
+}
+
+report report_size_mismatch(const char* call, const transfer_side& to, const transfer_side& from,
+                            element type) {
+  report finding(errc::size_mismatch, cat(call, " has a destination (", subject(to, type), ") and a source (",
+                                          subject(from, type), ") of different sizes"));
+  add_sides(finding, to, from);
+  const std::size_t a = to.rows * to.cols;
+  const std::size_t b = from.rows * from.cols;
+  const bool given_in_bytes = type.bytes > 1 && (a == b * type.bytes || b == a * type.bytes);
+  return finding.hint(given_in_bytes ? "counts are in elements, never bytes" : "use subspan to copy a part");
+}
+
+report report_overlap(const char* call, const transfer_side& to, const transfer_side& from, element type) {
+  const auto distance =
+      static_cast<std::size_t>(to.data > from.data ? to.data - from.data : from.data - to.data);
+  report finding(errc::overlap, cat("the destination and source of ", call, " (", subject(to, type),
+                                    ") start only ", counted(distance / type.bytes, "element"), " apart"));
+  add_life(finding, to.buffer);
+  return finding.hint("copy through a second buffer");
+}
+
+report report_unallocated(const role& as, const vacancy& why, const std::optional<buffer_facts>& former) {
+  const std::string who =
+      cat(subject(as), former && !former->name.empty() ? ", " + name_of(*former) + "," : "");
+  const char* const state[] = {" was never allocated", " was moved from", " was reset", " was released"};
+  const char* const label[] = {"declared", "moved", "reset", "released"};
+  report finding(errc::unallocated, who + state[why.cause]);
+  if (former) finding.add("allocated", place(former->allocated));
+  finding.add(label[why.cause], place(why.at));
+  return finding.hint(why.cause == vacancy::moved
+                          ? "use the buffer that it was moved to"
+                          : "construct it with a size, or resize it, before this use");
+}
+
+report report_null_view(const role& as) {
+  return report(errc::unallocated, subject(as) + " is a null view")
+      .hint("the view was never set from a buffer");
+}
+
+report report_moved_from(const char* what) {
+  return {errc::unallocated, cat("the ", what, " was moved from")};
+}
+
+report report_after_reset(const buffer_facts& buffer) {
+  return report(errc::stale_view, subject(buffer) + " was freed by cudaDeviceReset")
+      .add("allocated", place(buffer.allocated));
+}
+
+report report_host_pointer(const role& as, const void* pointer) {
+  return report(errc::wrong_memory_space, cat(subject(as), " points to host memory (", pointer, ')'))
+      .hint("pass a device_buffer, after copying the data to it with upload or to_device");
+}
+
+report report_pointer_to_nowhere(const role& as, const void* pointer) {
+  return report(errc::unallocated, cat(subject(as), " (", pointer, ") points to no allocation"))
+      .hint("it may never have been allocated, or have been freed");
+}
+
+report report_host_view_of_device(const role& as, const void* pointer) {
+  return report(errc::wrong_memory_space,
+                cat(subject(as), " should be host memory, but is device memory (", pointer, ')'))
+      .hint("wrap a device pointer with borrow, and use copy");
+}
+
+report report_device_view_of_host(const role& as, const void* pointer,
+                                  const std::optional<buffer_facts>& buffer, bool readable) {
+  report finding(
+      errc::wrong_memory_space,
+      cat(subject(as), buffer ? ", " + name_of(*buffer) + "," : "", " should be device memory, but is ",
+          readable ? "host memory" : "in no allocation", " (", pointer, ')'));
+  add_life(finding, buffer);
+  return finding.hint(readable ? "wrap a host pointer in a host_span" : "the memory may have been freed");
+}
+
+report report_bad_adoption(const void* pointer) {
+  if (pointer == nullptr) return {errc::unallocated, "adopt was given a null pointer"};
+  return {errc::wrong_memory_space,
+          cat("adopt was given a pointer that is not from cudaMalloc (", pointer, ')')};
+}
+
+}  // namespace cuguard::detail

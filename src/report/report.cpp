@@ -1,0 +1,70 @@
+// The layout that all reports share.
+#include "report.hpp"
+
+#include "phrases.hpp"
+
+#include <cstdio>
+
+namespace cuguard::detail {
+namespace {
+
+const char* title(errc kind) {
+  switch (kind) {
+    case errc::out_of_bounds: return "out of bounds";
+    case errc::unallocated: return "unallocated";
+    case errc::stale_view: return "stale view";
+    case errc::wrong_memory_space: return "wrong memory space";
+    case errc::wrong_device: return "wrong device";
+    case errc::misaligned: return "misaligned";
+    case errc::size_mismatch: return "size mismatch";
+    case errc::size_overflow: return "size overflow";
+    case errc::overlap: return "overlap";
+    case errc::uninitialized: return "uninitialized";
+    case errc::unordered: return "unordered";
+    case errc::bad_launch: return "bad launch";
+    case errc::cuda: break;
+  }
+  return "CUDA error";
+}
+
+error render(const report& finding, const char* prefix, site at) {
+  std::string text = prefix + finding.headline;
+  const auto append = [&](std::string label, const std::string& rest) {
+    if (rest.empty()) return;
+    label.resize(11, ' ');
+    text += "\n  " + label + rest;
+  };
+  if (!finding.deferred) append("at", place(at));
+  for (const report::line& line : finding.lines) append(line.label, line.text);
+  if (finding.deferred) append("detected", place(at));
+  append("hint", finding.advice);
+  return {finding.facts, text.c_str()};
+}
+
+}  // namespace
+
+report::report(errc kind, std::string summary) : headline(cat(title(kind), ": ", std::move(summary))) {
+  facts.kind = kind;
+}
+
+report& report::add(const char* label, std::string text) {
+  if (!text.empty()) lines.push_back({label, std::move(text)});
+  return *this;
+}
+
+report& report::hint(std::string text) {
+  advice = std::move(text);
+  return *this;
+}
+
+error to_error(const report& finding, site thrown_at) { return render(finding, "cuguard: ", thrown_at); }
+
+error to_warning(const report& finding, site at) { return render(finding, "cuguard: warning: ", at); }
+
+void raise(const report& finding, site at) { throw to_error(finding, at); }
+
+void print(const error& e) { std::fprintf(stderr, "%s\n", e.what()); }
+
+void print(const report& finding) { print(to_error(finding, {})); }
+
+}  // namespace cuguard::detail

@@ -1,0 +1,36 @@
+#include "runtime.hpp"
+
+namespace cuguard::detail {
+
+bool kills_context(cudaError_t status) noexcept {
+  // By number, since not every toolkit names them all.
+  const int code = status;
+  return code == 226 || code == 700 || code == 702 || code == 710 || (code >= 714 && code <= 719) ||
+         code == 721 || code == 810 || code == 911;
+}
+
+bool is_capturing(cudaStream_t stream) noexcept {
+  auto capture = cudaStreamCaptureStatusNone;
+  const cudaError_t status = cudaStreamIsCapturing(stream, &capture);
+  // The legacy stream answers with this error while a stream that it would wait for is being captured.
+  return succeeded(status) ? capture != cudaStreamCaptureStatusNone
+                           : status == cudaErrorStreamCaptureImplicit;
+}
+
+int device_attribute(cudaDeviceAttr attribute, int device) noexcept {
+  int value = 0;
+  return succeeded(cudaDeviceGetAttribute(&value, attribute, device)) ? value : 0;
+}
+
+device_scope::device_scope(int device) noexcept {
+  int current = device;
+  if (succeeded(cudaGetDevice(&current)) && current != device && succeeded(cudaSetDevice(device))) {
+    previous_ = current;
+  }
+}
+
+device_scope::~device_scope() {
+  if (previous_ >= 0) succeeded(cudaSetDevice(previous_));
+}
+
+}  // namespace cuguard::detail

@@ -1,0 +1,63 @@
+// Small helpers around the CUDA runtime.
+#pragma once
+
+#include <cuguard/error.hpp>
+
+namespace cuguard::detail {
+
+/// The one instance of T. It is never destroyed, because global buffers die in any order after `main`.
+template <class T>
+T& forever() {
+  static T* const instance = new T;
+  return *instance;
+}
+
+/// A public function, as reports name it, and the user's line that called it.
+struct call_site {
+  const char* name;
+  site at;
+};
+
+inline void check(cudaError_t status, const call_site& call) {
+  if (status != cudaSuccess) throw_status(status, call.name, call.at);
+}
+
+/// For a call whose failure is not the user's business: keeps it out of their `cudaGetLastError`.
+inline bool succeeded(cudaError_t status) noexcept {
+  if (status != cudaSuccess && status != cudaErrorNotReady) cudaGetLastError();
+  return status == cudaSuccess;
+}
+
+/// Whether the error lasts until the process ends.
+bool kills_context(cudaError_t status) noexcept;
+
+bool is_capturing(cudaStream_t stream) noexcept;
+
+/// 0 if the device cannot say.
+int device_attribute(cudaDeviceAttr attribute, int device) noexcept;
+
+/// Makes a device current for a scope.
+class device_scope {
+ public:
+  explicit device_scope(int device) noexcept;
+  device_scope(const device_scope&) = delete;
+  device_scope& operator=(const device_scope&) = delete;
+  ~device_scope();
+
+ private:
+  int previous_ = -1;
+};
+
+/// Within its scope, calls such as `cudaMalloc` and `cudaEventQuery` do not ruin any thread's capture.
+class relaxed_capture {
+ public:
+  relaxed_capture() noexcept { succeeded(cudaThreadExchangeStreamCaptureMode(&mode_)); }
+  relaxed_capture(const relaxed_capture&) = delete;
+  relaxed_capture& operator=(const relaxed_capture&) = delete;
+  ~relaxed_capture() { succeeded(cudaThreadExchangeStreamCaptureMode(&mode_)); }
+
+ private:
+  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+};
+
+}  // namespace cuguard::detail

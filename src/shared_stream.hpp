@@ -1,0 +1,31 @@
+#pragma once
+
+#include "context.hpp"
+
+#include <cuguard/stream.hpp>
+
+#include <memory>
+
+namespace cuguard::detail {
+
+/// A `cuguard::stream`, which its pooled buffers own together with it.
+struct shared_stream : std::enable_shared_from_this<shared_stream> {
+  shared_stream(unsigned flags, site at);
+  shared_stream(const shared_stream&) = delete;
+  shared_stream& operator=(const shared_stream&) = delete;
+  ~shared_stream();
+
+  /// Null for a raw handle.
+  static std::shared_ptr<shared_stream> share(const stream_ref& on) {
+    return on.owner_ != nullptr ? on.owner_->shared_from_this() : nullptr;
+  }
+
+  context& home;
+  cudaStream_t handle = nullptr;
+  site created;
+  std::shared_ptr<shared_stream> users_share;  // Held here so that the public header needs no <memory>.
+};
+
+bool any_owned_stream_is_capturing();
+
+}  // namespace cuguard::detail

@@ -1,0 +1,72 @@
+#include "faults.hpp"
+#include "mailbox.hpp"
+#include "shared_stream.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace cuguard {
+namespace detail {
+namespace {
+
+struct stream_list {
+  std::mutex mutex;
+  std::set<const shared_stream*> streams;
+};
+
+shared_stream* create_stream(unsigned flags, site at) {
+  const auto shared = std::make_shared<shared_stream>(flags, at);
+  shared->users_share = shared;
+  return shared.get();
+}
+
+}  // namespace
+
+shared_stream::shared_stream(unsigned flags, site at) : home(connected_context({"stream", at})), created(at) {
+  check(cudaStreamCreateWithFlags(&handle, flags), {"stream", at});
+  auto& list = forever<stream_list>();
+  const std::lock_guard lock(list.mutex);
+  list.streams.insert(this);
+}
+
+shared_stream::~shared_stream() {
+  {
+    auto& list = forever<stream_list>();
+    const std::lock_guard lock(list.mutex);
+    list.streams.erase(this);
+  }
+  if (home.alive()) check_later(cudaStreamDestroy(handle), "a stream's destructor");
+}
+
+bool any_owned_stream_is_capturing() {
+  auto& list = forever<stream_list>();
+  const std::lock_guard lock(list.mutex);
+  return std::any_of(list.streams.begin(), list.streams.end(),
+                     [](const shared_stream* s) { return s->home.alive() && is_capturing(s->handle); });
+}
+
+}  // namespace detail
+
+stream_ref::stream_ref(const stream& owner, detail::site at) : owner_(owner.shared_) {
+  if (owner_ == nullptr) detail::raise(detail::report_moved_from("stream"), at);
+  handle_ = owner_->handle;
+}
+
+void stream_ref::synchronize(detail::site at) const { detail::wait_for_stream(handle_, {"synchronize", at}); }
+
+void stream_ref::wait(const event& e, detail::site at) const {
+  detail::check(cudaStreamWaitEvent(handle_, e.get(at), 0), {"wait", at});
+}
+
+stream::stream(detail::site at) : shared_(detail::create_stream(cudaStreamDefault, at)) {}
+
+stream::stream(detail::non_blocking_t, detail::site at)
+    : shared_(detail::create_stream(cudaStreamNonBlocking, at)) {}
+
+stream::~stream() {
+  if (shared_ != nullptr) std::exchange(shared_->users_share, nullptr);
+}
+
+void synchronize(detail::site at) { detail::wait_for_device({"synchronize", at}); }
+
+}  // namespace cuguard

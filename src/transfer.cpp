@@ -1,0 +1,107 @@
+#include "faults.hpp"
+#include "fill.hpp"
+#include "mailbox.hpp"
+#include "memory_space.hpp"
+#include "pinned.hpp"
+#include "records.hpp"
+#include "source_files.hpp"
+
+#include <cuguard/transfer.hpp>
+
+#include <cstring>
+
+namespace cuguard::detail {
+namespace {
+
+std::size_t extent_in_bytes(const region& r, element type) {
+  return r.size() == 0 ? 0 : (r.rows - 1) * r.pitch + r.cols * type.bytes;
+}
+
+transfer_side side_of(const region& r) { return {r.rows, r.cols, r.pitch != 0, r.data, find_buffer(r.id)}; }
+
+bool is_null_view(const region& r) { return r.on_device && r.data == nullptr && r.id == 0; }
+
+void validate_copy(const region& to, const region& from, element type, const call_site& call) {
+  const role destination{"the destination", call.name};
+  const role source{"the source", call.name};
+  expect_allocated(to, destination, call.at);
+  expect_allocated(from, source, call.at);
+
+  const bool both_have_rows = to.pitch != 0 && from.pitch != 0;
+  if (to.size() != from.size() || (both_have_rows && to.rows != from.rows)) {
+    if (is_null_view(to) || is_null_view(from)) {
+      raise(report_null_view(is_null_view(to) ? destination : source), call.at);
+    }
+    raise(report_size_mismatch(call.name, side_of(to), side_of(from), type), call.at);
+  }
+  expect_right_space(to, destination, call);
+  expect_right_space(from, source, call);
+  if (std::less()(to.data, from.data + extent_in_bytes(from, type)) &&
+      std::less()(from.data, to.data + extent_in_bytes(to, type))) {
+    raise(report_overlap(call.name, side_of(to), side_of(from), type), call.at);
+  }
+}
+
+cudaError_t enqueue_copy(const region& to, const region& from, element type, cudaStream_t stream) {
+  const auto is_dense = [&](const region& r) { return extent_in_bytes(r, type) == r.size() * type.bytes; };
+  if (is_dense(to) && is_dense(from)) {
+    return cudaMemcpyAsync(to.data, from.data, to.size() * type.bytes, cudaMemcpyDefault, stream);
+  }
+  const region& padded = is_dense(to) ? from : to;
+  const std::size_t width = padded.cols * type.bytes;
+  return cudaMemcpy2DAsync(to.data, is_dense(to) ? width : to.pitch, from.data,
+                           is_dense(from) ? width : from.pitch, width, padded.rows, cudaMemcpyDefault,
+                           stream);
+}
+
+/// Keeps a `host_buffer` from dying under a transfer that was just queued.
+void hold_if_pinned(const region& r, cudaStream_t stream, const call_site& call) {
+  if (r.on_device || !is_in_host_buffer(r.data) || is_capturing(stream)) return;
+  marker_ptr end = marker::place(current_context(call), stream);
+  if (end == nullptr) return wait_for_stream(stream, call);
+  hold_pinned(r.data, stream_identity(stream), std::move(end));
+}
+
+}  // namespace
+
+void copy_region(const region& to, const region& from, element type, const transfer_call& how) {
+  const call_site call{how.name, how.at};
+  cudaStream_t stream = how.on.get();
+  validate_copy(to, from, type, call);
+
+  // Waiting first means that a kernel's fault leaves the destination as it was.
+  if (how.waits && any_file_is_checked()) wait_for_stream(stream, call);
+  if (to.size() != 0) check(enqueue_copy(to, from, type, stream), call);
+  if (how.waits) return wait_for_stream(stream, call);
+  if (to.size() == 0) return;
+  hold_if_pinned(to, stream, call);
+  hold_if_pinned(from, stream, call);
+}
+
+void fill_region(const region& to, const std::byte* value, element type, const transfer_call& how) {
+  const call_site call{how.name, how.at};
+  cudaStream_t stream = how.on.get();
+  const role destination{"the destination", call.name};
+  expect_allocated(to, destination, call.at);
+  expect_right_space(to, destination, call);
+
+  if (!to.on_device || (how.waits && any_file_is_checked())) wait_for_stream(stream, call);
+  if (!to.on_device) {
+    for (std::size_t i = 0; i < to.size(); ++i) std::memmove(to.data + i * type.bytes, value, type.bytes);
+    return;
+  }
+  check(enqueue_fill({to.data, to.cols, to.rows, to.pitch}, value, type.bytes, stream), call);
+  if (how.waits) wait_for_stream(stream, call);
+}
+
+region element_of_region(const region& run, std::ptrdiff_t i, element type, site at) {
+  expect_allocated(run, "the buffer", at);
+  const auto index = static_cast<std::size_t>(i);
+  if (index >= run.cols) throw_fault(fault::index, index, run.cols, address_of(run.data), run.id, type, at);
+  region one = run;
+  one.data += index * type.bytes;
+  one.cols = 1;
+  return one;
+}
+
+}  // namespace cuguard::detail
