@@ -3,67 +3,68 @@
 #include <cuguard/detail/owner.hpp>
 
 namespace cuguard {
-CUGUARD_MODE_NAMESPACE {
-  /// Owns uninitialised device memory. The optional name appears in reports. Constructors throw
-  /// `out_of_memory`, and `size_overflow` for a negative or impossible count.
-  template <class T>
-  class device_buffer : public detail::flat_owner<device_buffer<T>, T, detail::memory::device, device_span> {
-    using base = detail::flat_owner<device_buffer<T>, T, detail::memory::device, device_span>;
+inline namespace CUGUARD_MODE {
 
-   public:
-    /// Unallocated.
-    device_buffer(detail::site at = detail::site::here()) noexcept : base(detail::access{}, at) {}
+/// Owns uninitialised device memory. The optional name appears in reports. Constructors throw
+/// `out_of_memory`, and `size_overflow` for a negative or impossible count.
+template <class T>
+class device_buffer : public detail::flat_owner<device_buffer<T>, T, detail::memory::device, device_span> {
+  using base = detail::flat_owner<device_buffer<T>, T, detail::memory::device, device_span>;
 
-    /// From `cudaMalloc`. Freeing it waits for the device.
-    explicit device_buffer(detail::count n, detail::site at = detail::site::here())
-        : device_buffer({}, n, at) {}
-    device_buffer(detail::label name, detail::count n, detail::site at = detail::site::here())
-        : base(detail::access{}, base::request(name, n, at)) {}
+ public:
+  /// Unallocated.
+  device_buffer(detail::site at = detail::site::here()) noexcept : base(detail::access{}, at) {}
 
-    /// From the library's pool, allocated and freed in the order of `on` without waiting. It keeps a
-    /// `cuguard::stream` alive; a raw handle must outlive it.
-    device_buffer(detail::count n, stream_ref on, detail::site at = detail::site::here())
-        : device_buffer({}, n, on, at) {}
-    device_buffer(detail::label name, detail::count n, stream_ref on, detail::site at = detail::site::here())
-        : base(detail::access{}, pooled(name, n, on, at)) {}
+  /// From `cudaMalloc`. Freeing it waits for the device.
+  explicit device_buffer(detail::count n, detail::site at = detail::site::here())
+      : device_buffer({}, n, at) {}
+  device_buffer(detail::label name, detail::count n, detail::site at = detail::site::here())
+      : base(detail::access{}, base::request(name, n, at)) {}
 
-    CUGUARD_MOVE_ONLY(device_buffer);
+  /// From the library's pool, allocated and freed in the order of `on` without waiting. It keeps a
+  /// `cuguard::stream` alive; a raw handle must outlive it.
+  device_buffer(detail::count n, stream_ref on, detail::site at = detail::site::here())
+      : device_buffer({}, n, on, at) {}
+  device_buffer(detail::label name, detail::count n, stream_ref on, detail::site at = detail::site::here())
+      : base(detail::access{}, pooled(name, n, on, at)) {}
 
-    /// Takes over `n` elements from `cudaMalloc`. If this throws, they still belong to the caller.
-    [[nodiscard]] static device_buffer adopt(T* first, detail::count n,
-                                             detail::site at = detail::site::here()) {
-      return adopt({}, first, n, at);
-    }
-    [[nodiscard]] static device_buffer adopt(detail::label name, T* first, detail::count n,
-                                             detail::site at = detail::site::here()) {
-      return device_buffer(base::request(name, n, at), first);
-    }
+  CUGUARD_MOVE_ONLY(device_buffer);
 
-    /// Gives up the memory, which the caller must pass to `cudaFree`. A pooled buffer waits for its stream.
-    [[nodiscard]] T* release(detail::site at = detail::site::here()) {
-      return static_cast<T*>(detail::access::core(*this).release(at));
-    }
+  /// Takes over `n` elements from `cudaMalloc`. If this throws, they still belong to the caller.
+  [[nodiscard]] static device_buffer adopt(T* first, detail::count n,
+                                           detail::site at = detail::site::here()) {
+    return adopt({}, first, n, at);
+  }
+  [[nodiscard]] static device_buffer adopt(detail::label name, T* first, detail::count n,
+                                           detail::site at = detail::site::here()) {
+    return device_buffer(base::request(name, n, at), first);
+  }
 
-    template <class I>
-    T& operator[](I) const {
-      static_assert(detail::advice::never<I>,
-                    "cuguard: the host cannot index device memory. Use cuguard::load(buffer, i), "
-                    "cuguard::store(buffer, i, value) or cuguard::download");
-    }
+  /// Gives up the memory, which the caller must pass to `cudaFree`. A pooled buffer waits for its stream.
+  [[nodiscard]] T* release(detail::site at = detail::site::here()) {
+    return static_cast<T*>(detail::access::core(*this).release(at));
+  }
 
-   private:
-    device_buffer(const detail::allocation_request& wanted, T* adopted)
-        : base(detail::access{}, wanted, adopted) {}
+  template <class I>
+  T& operator[](I) const {
+    static_assert(detail::advice::never<I>,
+                  "cuguard: the host cannot index device memory. Use cuguard::load(buffer, i), "
+                  "cuguard::store(buffer, i, value) or cuguard::download");
+  }
 
-    static detail::allocation_request pooled(detail::label name, detail::count n, const stream_ref& on,
-                                             detail::site at) {
-      detail::allocation_request wanted = base::request(name, n, at, detail::memory::pooled);
-      wanted.on = &on;
-      return wanted;
-    }
-  };
+ private:
+  device_buffer(const detail::allocation_request& wanted, T* adopted)
+      : base(detail::access{}, wanted, adopted) {}
 
-}  // namespace CUGUARD_MODE_NAMESPACE
+  static detail::allocation_request pooled(detail::label name, detail::count n, const stream_ref& on,
+                                           detail::site at) {
+    detail::allocation_request wanted = base::request(name, n, at, detail::memory::pooled);
+    wanted.on = &on;
+    return wanted;
+  }
+};
+
+}  // namespace CUGUARD_MODE
 
 template <class T>
 struct detail::traits<device_buffer<T>> : basic_traits<T, form::owner, true> {};

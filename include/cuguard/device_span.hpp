@@ -3,90 +3,90 @@
 #include <cuguard/device_ptr.hpp>
 
 namespace cuguard {
-CUGUARD_MODE_NAMESPACE {
-  /// A run of elements in device memory, which it does not own. A checked build checks every access; in
-  /// release it is a pointer and a size. On the host an access throws `wrong_memory_space`, and the rest
-  /// works.
-  template <class T>
-  class device_span {
-   public:
-    using element_type = T;
-    using value_type = std::remove_cv_t<T>;
-    using size_type = std::size_t;
-    using iterator = device_ptr<T>;
+inline namespace CUGUARD_MODE {
 
-    device_span() = default;
-    CUGUARD_INLINE constexpr device_span(std::nullptr_t) {}
-    CUGUARD_INLINE device_span(detail::access, const detail::bounds<T>& run) : core_(run) {}
+/// A run of elements in device memory, which it does not own. A checked build checks every access; in
+/// release it is a pointer and a size. On the host an access throws `wrong_memory_space`, and the rest
+/// works.
+template <class T>
+class device_span {
+ public:
+  using element_type = T;
+  using value_type = std::remove_cv_t<T>;
+  using size_type = std::size_t;
+  using iterator = device_ptr<T>;
 
-    /// Over memory that the library knows nothing of. `borrow` does the same and gives it a name.
-    CUGUARD_INLINE explicit device_span(T* first, detail::count n,
-                                        [[maybe_unused]] detail::site at = detail::site::here())
-        : core_(first, first != nullptr ? n.bits : 0) {
-      CUGUARD_ON_HOST(detail::checked_size(n, detail::element_of<T>(), at);)
-      core_.template expect<detail::fault::subrange>(!n.negative, 0, 0, n.bits, at);
-    }
+  device_span() = default;
+  CUGUARD_INLINE constexpr device_span(std::nullptr_t) {}
+  CUGUARD_INLINE device_span(detail::access, const detail::bounds<T>& run) : core_(run) {}
 
-    template <class U, detail::require<detail::adds_qualifiers<U, T>> = 0>
-    CUGUARD_INLINE device_span(const device_span<U>& other)
-        : core_(detail::access::core(other).template rebound<T>(detail::access::core(other).base,
-                                                                other.size())) {}
+  /// Over memory that the library knows nothing of. `borrow` does the same and gives it a name.
+  CUGUARD_INLINE explicit device_span(T* first, detail::count n,
+                                      [[maybe_unused]] detail::site at = detail::site::here())
+      : core_(first, first != nullptr ? n.bits : 0) {
+    CUGUARD_ON_HOST(detail::checked_size(n, detail::element_of<T>(), at);)
+    core_.template expect<detail::fault::subrange>(!n.negative, 0, 0, n.bits, at);
+  }
 
-    /// Throws `unallocated` if the owner is.
-    template <class Owner, detail::require<detail::gives<Owner, detail::form::owner, T>> = 0>
-    device_span(Owner& owner, detail::site at = detail::site::here()) : device_span(owner.span(at)) {}
+  template <class U, detail::require<detail::adds_qualifiers<U, T>> = 0>
+  CUGUARD_INLINE device_span(const device_span<U>& other)
+      : core_(detail::access::core(other).template rebound<T>(detail::access::core(other).base,
+                                                              other.size())) {}
 
-    template <class Owner, detail::require<detail::gives<Owner, detail::form::owner, T>> = 0>
-    device_span(const Owner&&,
-                detail::advice::store_the_buffer_in_a_variable_before_taking_a_view = {}) = delete;
+  /// Throws `unallocated` if the owner is.
+  template <class Owner, detail::require<detail::gives<Owner, detail::form::owner, T>> = 0>
+  device_span(Owner& owner, detail::site at = detail::site::here()) : device_span(owner.span(at)) {}
 
-    CUGUARD_INLINE T& operator[](detail::subscript i) const { return core_.at(i.value, i.at); }
+  template <class Owner, detail::require<detail::gives<Owner, detail::form::owner, T>> = 0>
+  device_span(const Owner&&, detail::advice::store_the_buffer_in_a_variable_first = {}) = delete;
 
-    CUGUARD_INLINE std::size_t size() const { return core_.size; }
-    CUGUARD_INLINE std::size_t size_bytes() const { return core_.size * sizeof(T); }
-    CUGUARD_INLINE bool empty() const { return core_.size == 0; }
-    /// The raw pointer. Accesses through it are not checked.
-    CUGUARD_INLINE T* data() const { return core_.expose(); }
+  CUGUARD_INLINE T& operator[](detail::subscript i) const { return core_.at(i.value, i.at); }
 
-    /// A part. One that does not fit is `out_of_bounds`; on the host that holds in release too.
-    CUGUARD_INLINE device_span subspan(detail::count offset, detail::count n,
-                                       detail::site at = detail::site::here()) const {
-      return {detail::access{}, detail::part_of(core_, offset, n, at)};
-    }
-    CUGUARD_INLINE device_span subspan(detail::count offset, detail::site at = detail::site::here()) const {
-      return subspan(offset, detail::rest_of(core_, offset), at);
-    }
-    CUGUARD_INLINE device_span first(detail::count n, detail::site at = detail::site::here()) const {
-      return subspan(0, n, at);
-    }
-    CUGUARD_INLINE device_span last(detail::count n, detail::site at = detail::site::here()) const {
-      return subspan(detail::rest_of(core_, n), n, at);
-    }
+  CUGUARD_INLINE std::size_t size() const { return core_.size; }
+  CUGUARD_INLINE std::size_t size_bytes() const { return core_.size * sizeof(T); }
+  CUGUARD_INLINE bool empty() const { return core_.size == 0; }
+  /// The raw pointer. Accesses through it are not checked.
+  CUGUARD_INLINE T* data() const { return core_.expose(); }
 
-    CUGUARD_INLINE iterator begin() const { return {detail::access{}, core_}; }
-    CUGUARD_INLINE iterator end() const { return begin() + size(); }
-    template <class I, detail::if_integer<I> = 0>
-    CUGUARD_INLINE iterator operator+(I n) const {
-      return begin() + n;
-    }
+  /// A part. One that does not fit is `out_of_bounds`; on the host that holds in release too.
+  CUGUARD_INLINE device_span subspan(detail::count offset, detail::count n,
+                                     detail::site at = detail::site::here()) const {
+    return {detail::access{}, detail::part_of(core_, offset, n, at)};
+  }
+  CUGUARD_INLINE device_span subspan(detail::count offset, detail::site at = detail::site::here()) const {
+    return subspan(offset, detail::rest_of(core_, offset), at);
+  }
+  CUGUARD_INLINE device_span first(detail::count n, detail::site at = detail::site::here()) const {
+    return subspan(0, n, at);
+  }
+  CUGUARD_INLINE device_span last(detail::count n, detail::site at = detail::site::here()) const {
+    return subspan(detail::rest_of(core_, n), n, at);
+  }
 
-    /// Whether it is not null: the test for an optional argument.
-    CUGUARD_INLINE explicit operator bool() const { return core_.base != nullptr; }
-    CUGUARD_INLINE friend bool operator==(const device_span& s, std::nullptr_t) { return !s; }
-    CUGUARD_INLINE friend bool operator==(std::nullptr_t, const device_span& s) { return !s; }
-    CUGUARD_INLINE friend bool operator!=(const device_span& s, std::nullptr_t) { return !!s; }
-    CUGUARD_INLINE friend bool operator!=(std::nullptr_t, const device_span& s) { return !!s; }
+  CUGUARD_INLINE iterator begin() const { return {detail::access{}, core_}; }
+  CUGUARD_INLINE iterator end() const { return begin() + size(); }
+  template <class I, detail::if_integer<I> = 0>
+  CUGUARD_INLINE iterator operator+(I n) const {
+    return begin() + n;
+  }
 
-   private:
-    friend detail::access;
+  /// Whether it is not null: the test for an optional argument.
+  CUGUARD_INLINE explicit operator bool() const { return core_.base != nullptr; }
+  CUGUARD_INLINE friend bool operator==(const device_span& s, std::nullptr_t) { return !s; }
+  CUGUARD_INLINE friend bool operator==(std::nullptr_t, const device_span& s) { return !s; }
+  CUGUARD_INLINE friend bool operator!=(const device_span& s, std::nullptr_t) { return !!s; }
+  CUGUARD_INLINE friend bool operator!=(std::nullptr_t, const device_span& s) { return !!s; }
 
-    detail::bounds<T> core_;
-  };
+ private:
+  friend detail::access;
 
-  template <class Owner, detail::require<detail::is_owner<Owner>> = 0>
-  device_span(Owner&) -> device_span<detail::element_t<Owner>>;
+  detail::bounds<T> core_;
+};
 
-}  // namespace CUGUARD_MODE_NAMESPACE
+template <class Owner, detail::require<detail::is_owner<Owner>> = 0>
+device_span(Owner&) -> device_span<detail::element_t<Owner>>;
+
+}  // namespace CUGUARD_MODE
 
 template <class T>
 struct detail::traits<device_span<T>> : basic_traits<T, form::span, true> {};

@@ -4,28 +4,29 @@
 #include <cuguard/host_span.hpp>
 
 namespace cuguard {
-CUGUARD_MODE_NAMESPACE {
-  /// Owns uninitialised pinned host memory, which transfers reach at full speed and without waiting. It waits
-  /// for its transfers before it dies.
-  template <class T>
-  class host_buffer : public detail::flat_owner<host_buffer<T>, T, detail::memory::pinned, host_span> {
-    using base = detail::flat_owner<host_buffer<T>, T, detail::memory::pinned, host_span>;
+inline namespace CUGUARD_MODE {
 
-   public:
-    /// Unallocated.
-    host_buffer(detail::site at = detail::site::here()) noexcept : base(detail::access{}, at) {}
+/// Owns uninitialised pinned host memory, which transfers reach at full speed and without waiting. It waits
+/// for its transfers before it dies.
+template <class T>
+class host_buffer : public detail::flat_owner<host_buffer<T>, T, detail::memory::pinned, host_span> {
+  using base = detail::flat_owner<host_buffer<T>, T, detail::memory::pinned, host_span>;
 
-    explicit host_buffer(detail::count n, detail::site at = detail::site::here()) : host_buffer({}, n, at) {}
-    host_buffer(detail::label name, detail::count n, detail::site at = detail::site::here())
-        : base(detail::access{}, base::request(name, n, at)) {}
+ public:
+  /// Unallocated.
+  host_buffer(detail::site at = detail::site::here()) noexcept : base(detail::access{}, at) {}
 
-    CUGUARD_MOVE_ONLY(host_buffer);
+  explicit host_buffer(detail::count n, detail::site at = detail::site::here()) : host_buffer({}, n, at) {}
+  host_buffer(detail::label name, detail::count n, detail::site at = detail::site::here())
+      : base(detail::access{}, base::request(name, n, at)) {}
 
-    T& operator[](detail::subscript i) { return this->span(i.at)[i]; }
-    const T& operator[](detail::subscript i) const { return this->span(i.at)[i]; }
-  };
+  CUGUARD_MOVE_ONLY(host_buffer);
 
-}  // namespace CUGUARD_MODE_NAMESPACE
+  T& operator[](detail::subscript i) { return this->span(i.at)[i]; }
+  const T& operator[](detail::subscript i) const { return this->span(i.at)[i]; }
+};
+
+}  // namespace CUGUARD_MODE
 
 template <class T>
 struct detail::traits<host_buffer<T>> : basic_traits<T, form::owner, false> {};

@@ -27,81 +27,79 @@ inline constexpr bool owns_on_host =
 
 }  // namespace detail
 
-CUGUARD_MODE_NAMESPACE {
-  /// A run of elements in host memory, which it does not own. A checked build checks every access.
-  template <class T>
-  class host_span {
-   public:
-    using element_type = T;
-    using value_type = std::remove_cv_t<T>;
-    using size_type = std::size_t;
-    using iterator = detail::host_iterator<T>;
+inline namespace CUGUARD_MODE {
 
-    host_span() = default;
-    host_span(std::nullptr_t) {}
-    host_span(detail::access, const detail::bounds<T>& run) : core_(run) {}
+/// A run of elements in host memory, which it does not own. A checked build checks every access.
+template <class T>
+class host_span {
+ public:
+  using element_type = T;
+  using value_type = std::remove_cv_t<T>;
+  using size_type = std::size_t;
+  using iterator = detail::host_iterator<T>;
 
-    host_span(T* first, detail::count n, detail::site at = detail::site::here())
-        : core_(first, detail::checked_size(n, detail::element_of<T>(), at)) {
-      if (first == nullptr) core_.size = 0;
-    }
+  host_span() = default;
+  host_span(std::nullptr_t) {}
+  host_span(detail::access, const detail::bounds<T>& run) : core_(run) {}
 
-    template <class C, detail::require<detail::is_container<C>> = 0,
-              detail::require<detail::adds_qualifiers<detail::container_element<C>, T>> = 0>
-    host_span(C&& container)  // NOLINT(bugprone-forwarding-reference-overload): constrained above.
-        : core_(std::data(container), static_cast<std::size_t>(std::size(container))) {}
+  host_span(T* first, detail::count n, detail::site at = detail::site::here())
+      : core_(first, detail::checked_size(n, detail::element_of<T>(), at)) {
+    if (first == nullptr) core_.size = 0;
+  }
 
-    template <class U, detail::require<detail::adds_qualifiers<U, T>> = 0>
-    host_span(const host_span<U>& other)
-        : core_(detail::access::core(other).template rebound<T>(other.data(), other.size())) {}
+  template <class C, detail::require<detail::is_container<C>> = 0,
+            detail::require<detail::adds_qualifiers<detail::container_element<C>, T>> = 0>
+  host_span(C&& container)  // NOLINT(bugprone-forwarding-reference-overload): constrained above.
+      : core_(std::data(container), static_cast<std::size_t>(std::size(container))) {}
 
-    /// Throws `unallocated` if the owner is.
-    template <class Owner, detail::require<detail::owns_on_host<Owner, T>> = 0>
-    host_span(Owner& owner, detail::site at = detail::site::here())
-        : core_(static_cast<T*>(detail::access::core(owner).data()), owner.size(),
-                detail::access::core(owner).host_origin(at)) {}
+  template <class U, detail::require<detail::adds_qualifiers<U, T>> = 0>
+  host_span(const host_span<U>& other)
+      : core_(detail::access::core(other).template rebound<T>(other.data(), other.size())) {}
 
-    template <class Owner, detail::require<detail::owns_on_host<Owner, T>> = 0>
-    host_span(const Owner&&,
-              detail::advice::store_the_buffer_in_a_variable_before_taking_a_view = {}) = delete;
+  /// Throws `unallocated` if the owner is.
+  template <class Owner, detail::require<detail::owns_on_host<Owner, T>> = 0>
+  host_span(Owner& owner, detail::site at = detail::site::here())
+      : core_(static_cast<T*>(detail::access::core(owner).data()), owner.size(),
+              detail::access::core(owner).host_origin(at)) {}
 
-    T& operator[](detail::subscript i) const { return core_.at(i.value, i.at); }
+  template <class Owner, detail::require<detail::owns_on_host<Owner, T>> = 0>
+  host_span(const Owner&&, detail::advice::store_the_buffer_in_a_variable_first = {}) = delete;
 
-    std::size_t size() const { return core_.size; }
-    std::size_t size_bytes() const { return core_.size * sizeof(T); }
-    bool empty() const { return core_.size == 0; }
-    T* data() const { return core_.base; }
-    explicit operator bool() const { return core_.base != nullptr; }
+  T& operator[](detail::subscript i) const { return core_.at(i.value, i.at); }
 
-    /// A part. One that does not fit is `out_of_bounds`, in release too.
-    host_span subspan(detail::count offset, detail::count n, detail::site at = detail::site::here()) const {
-      return {detail::access{}, detail::part_of(core_, offset, n, at)};
-    }
-    host_span subspan(detail::count offset, detail::site at = detail::site::here()) const {
-      return subspan(offset, detail::rest_of(core_, offset), at);
-    }
-    host_span first(detail::count n, detail::site at = detail::site::here()) const {
-      return subspan(0, n, at);
-    }
-    host_span last(detail::count n, detail::site at = detail::site::here()) const {
-      return subspan(detail::rest_of(core_, n), n, at);
-    }
+  std::size_t size() const { return core_.size; }
+  std::size_t size_bytes() const { return core_.size * sizeof(T); }
+  bool empty() const { return core_.size == 0; }
+  T* data() const { return core_.base; }
+  explicit operator bool() const { return core_.base != nullptr; }
 
-    iterator begin(detail::site at = detail::site::here()) const { return detail::begin_of(core_, at); }
-    iterator end(detail::site at = detail::site::here()) const { return begin(at) + size(); }
+  /// A part. One that does not fit is `out_of_bounds`, in release too.
+  host_span subspan(detail::count offset, detail::count n, detail::site at = detail::site::here()) const {
+    return {detail::access{}, detail::part_of(core_, offset, n, at)};
+  }
+  host_span subspan(detail::count offset, detail::site at = detail::site::here()) const {
+    return subspan(offset, detail::rest_of(core_, offset), at);
+  }
+  host_span first(detail::count n, detail::site at = detail::site::here()) const { return subspan(0, n, at); }
+  host_span last(detail::count n, detail::site at = detail::site::here()) const {
+    return subspan(detail::rest_of(core_, n), n, at);
+  }
 
-   private:
-    friend detail::access;
+  iterator begin(detail::site at = detail::site::here()) const { return detail::begin_of(core_, at); }
+  iterator end(detail::site at = detail::site::here()) const { return begin(at) + size(); }
 
-    detail::host_bounds<T> core_;
-  };
+ private:
+  friend detail::access;
 
-  template <class C, detail::require<detail::is_container<C>> = 0>
-  host_span(C &&) -> host_span<detail::container_element<C>>;
-  template <class Owner, detail::require<detail::is_owner<Owner>> = 0>
-  host_span(Owner&) -> host_span<detail::element_t<Owner>>;
+  detail::host_bounds<T> core_;
+};
 
-}  // namespace CUGUARD_MODE_NAMESPACE
+template <class C, detail::require<detail::is_container<C>> = 0>
+host_span(C&&) -> host_span<detail::container_element<C>>;
+template <class Owner, detail::require<detail::is_owner<Owner>> = 0>
+host_span(Owner&) -> host_span<detail::element_t<Owner>>;
+
+}  // namespace CUGUARD_MODE
 
 template <class T>
 struct detail::traits<host_span<T>> : basic_traits<T, form::span, false> {};

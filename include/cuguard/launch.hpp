@@ -32,25 +32,26 @@ void launch_kernel(const kernel_ref& kernel, const located_config& how, const ar
 
 }  // namespace detail
 
-CUGUARD_MODE_NAMESPACE {
-  /// Queues `kernel` and does not wait. `how` is a `launch_config`, or `{grid, block, shared_bytes, stream}`.
-  ///
-  /// The arguments convert to the kernel's own parameter types, and a raw pointer parameter also takes an
-  /// owner or a view. Throws `bad_launch`, what is wrong with an argument, or a fault that has already
-  /// arrived from an earlier kernel; then nothing was launched.
-  template <class... P>
-  CUGUARD_LOCAL void launch(void (*kernel)(P...), const detail::located_config& how,
-                            const detail::parameter<P>&... args) {
-    (detail::expect_valid_parameter<P>(), ...);
-#ifdef CUGUARD_EMULATOR
-    detail::emulator::register_kernel(kernel);
-#endif
-    const detail::argument arguments[] = {detail::describe(args)..., {}};
-    void* values[sizeof...(P) + 1];
-    detail::launch_kernel({reinterpret_cast<const void*>(kernel), &::cudaLaunchKernel,
-                           &::cudaFuncGetAttributes, &::cudaFuncGetName, &::cudaGetLastError},
-                          how, arguments, values, sizeof...(P), CUGUARD_CHECKS);
-  }
+inline namespace CUGUARD_MODE {
 
-}  // namespace CUGUARD_MODE_NAMESPACE
+/// Queues `kernel` and does not wait. `how` is a `launch_config`, or `{grid, block, shared_bytes, stream}`.
+///
+/// The arguments convert to the kernel's own parameter types, and a raw pointer parameter also takes an
+/// owner or a view. Throws `bad_launch`, what is wrong with an argument, or a fault that has already
+/// arrived from an earlier kernel; then nothing was launched.
+template <class... P>
+CUGUARD_LOCAL void launch(void (*kernel)(P...), const detail::located_config& how,
+                          const detail::parameter<P>&... args) {
+  (detail::expect_valid_parameter<P>(), ...);
+#ifdef CUGUARD_EMULATOR
+  detail::emulator::register_kernel(kernel);
+#endif
+  const detail::argument arguments[] = {detail::describe(args)..., {}};
+  void* values[sizeof...(P) + 1];
+  detail::launch_kernel({reinterpret_cast<const void*>(kernel), &::cudaLaunchKernel, &::cudaFuncGetAttributes,
+                         &::cudaFuncGetName, &::cudaGetLastError},
+                        how, arguments, values, sizeof...(P), CUGUARD_CHECKS);
+}
+
+}  // namespace CUGUARD_MODE
 }  // namespace cuguard

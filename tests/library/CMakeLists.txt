@@ -1,0 +1,12 @@
+cuguard_add_suite(library
+  faults_test.cu
+  launch_test.cu
+  owners_test.cpp
+  streams_test.cpp
+  transfers_test.cpp
+  views_test.cu)
+
+# Each file has its own port to the mailbox; with relocatable device code, kernels also call across files.
+cuguard_add_suite(several_files several_files_test.cu several_files_other.cu VARIANTS checked emulated)
+cuguard_add_suite(relocatable several_files_test.cu several_files_other.cu VARIANTS checked)
+set_target_properties(relocatable_checked PROPERTIES CUDA_SEPARABLE_COMPILATION ON)

@@ -4,9 +4,13 @@
 
 namespace cuguard::detail::advice {
 
-struct store_the_buffer_in_a_variable_before_taking_a_view {};
+struct store_the_buffer_in_a_variable_first {};
 struct use_clone_to_copy_or_std_move_to_transfer_a_buffer {};
 struct write_empty_braces_for_the_default_stream {};
+
+/// For an assignment, which can have no second parameter, and whose return type nvcc does not print.
+template <class Buffer>
+using use_clone_to_copy_or_std_move_to_transfer = const Buffer&;
 
 /// False, but only once a template is instantiated.
 template <class...>

@@ -19,164 +19,165 @@ CUGUARD_INLINE std::uintptr_t address_of(const volatile void* p) {
   return reinterpret_cast<std::uintptr_t>(p);
 }
 
-CUGUARD_MODE_NAMESPACE {
+inline namespace CUGUARD_MODE {
+
 #if CUGUARD_CHECKS
-  template <class T>
-  struct bounds {
-    view_header header;
-    T* base = nullptr;
-    std::size_t size = 0;
+template <class T>
+struct bounds {
+  view_header header;
+  T* base = nullptr;
+  std::size_t size = 0;
 
-    bounds() = default;
-    CUGUARD_INLINE bounds(T* first, std::size_t n, const origin& from = {}, std::uint32_t launch = 0)
-        : header{view_header::expected_magic,
-                 static_cast<std::uint32_t>(sizeof(T)) | (std::is_const_v<T> ? 0 : view_header::writable),
-                 launch, from},
-          base(first),
-          size(n) {}
+  bounds() = default;
+  CUGUARD_INLINE bounds(T* first, std::size_t n, const origin& from = {}, std::uint32_t launch = 0)
+      : header{view_header::expected_magic,
+               static_cast<std::uint32_t>(sizeof(T)) | (std::is_const_v<T> ? 0 : view_header::writable),
+               launch, from},
+        base(first),
+        size(n) {}
 
-    CUGUARD_INLINE record_id id() const { return header.from.id; }
+  CUGUARD_INLINE record_id id() const { return header.from.id; }
 
-    /// Other bounds within the same allocation.
-    template <class U>
-    CUGUARD_INLINE bounds<U> rebound(U* first, std::size_t n) const {
-      return {first, n, header.from, header.launch};
-    }
+  /// Other bounds within the same allocation.
+  template <class U>
+  CUGUARD_INLINE bounds<U> rebound(U* first, std::size_t n) const {
+    return {first, n, header.from, header.launch};
+  }
 
-    /// Unless `ok`, throws on the host and ends the thread in a kernel.
-    template <fault What>
-    CUGUARD_INLINE void expect(bool ok, word index, word extent, word detail, site at) const {
-      if (__builtin_expect(ok, true)) return;
-      CUGUARD_ON_DEVICE(
-          fail<std::remove_cv_t<T>, What>(index, extent, detail, id(), header.launch, at.file, at.line);)
-      CUGUARD_ON_HOST(throw_fault(What, index, extent, detail, id(), element_of<T>(), at);)
-    }
+  /// Unless `ok`, throws on the host and ends the thread in a kernel.
+  template <fault What>
+  CUGUARD_INLINE void expect(bool ok, word index, word extent, word detail, site at) const {
+    if (__builtin_expect(ok, true)) return;
+    CUGUARD_ON_DEVICE(
+        fail<std::remove_cv_t<T>, What>(index, extent, detail, id(), header.launch, at.file, at.line);)
+    CUGUARD_ON_HOST(throw_fault(What, index, extent, detail, id(), element_of<T>(), at);)
+  }
 
-    CUGUARD_INLINE T& at(std::ptrdiff_t i, [[maybe_unused]] site where) const {
-      CUGUARD_ON_HOST(throw_host_access(base, i, size, id(), element_of<T>(), where);)
-      expect<fault::index>(static_cast<std::size_t>(i) < size, static_cast<word>(i), size, address_of(base),
-                           where);
-      return base[i];
-    }
+  CUGUARD_INLINE T& at(std::ptrdiff_t i, [[maybe_unused]] site where) const {
+    CUGUARD_ON_HOST(throw_host_access(base, i, size, id(), element_of<T>(), where);)
+    expect<fault::index>(static_cast<std::size_t>(i) < size, static_cast<word>(i), size, address_of(base),
+                         where);
+    return base[i];
+  }
 
-    /// The pointer, for code that the checks cannot follow.
-    CUGUARD_INLINE T* expose() const { return base; }
-  };
+  /// The pointer, for code that the checks cannot follow.
+  CUGUARD_INLINE T* expose() const { return base; }
+};
 
-  template <class T>
-  struct cursor {
-    bounds<T> run;
-    std::ptrdiff_t offset = 0;
+template <class T>
+struct cursor {
+  bounds<T> run;
+  std::ptrdiff_t offset = 0;
 
-    cursor() = default;
-    CUGUARD_INLINE cursor(const bounds<T>& within, std::ptrdiff_t position = 0)
-        : run(within), offset(position) {
-      run.header.layout |= view_header::pointer_like;
-    }
+  cursor() = default;
+  CUGUARD_INLINE cursor(const bounds<T>& within, std::ptrdiff_t position = 0)
+      : run(within), offset(position) {
+    run.header.layout |= view_header::pointer_like;
+  }
 
-    template <class U>
-    CUGUARD_INLINE cursor<U> qualified() const {
-      return {run.template rebound<U>(run.base, run.size), offset};
-    }
+  template <class U>
+  CUGUARD_INLINE cursor<U> qualified() const {
+    return {run.template rebound<U>(run.base, run.size), offset};
+  }
 
-    CUGUARD_INLINE record_id id() const { return run.id(); }
-    /// The bounds of the one element at `i`, for a transfer.
-    bounds<T> element_at(std::ptrdiff_t i, site where) const { return one_of(run, sum(offset, i), where); }
+  CUGUARD_INLINE record_id id() const { return run.id(); }
+  /// The bounds of the one element at `i`, for a transfer.
+  bounds<T> element_at(std::ptrdiff_t i, site where) const { return one_of(run, sum(offset, i), where); }
 
-    // Unsigned arithmetic, because a pointer may be moved anywhere.
-    CUGUARD_INLINE static std::ptrdiff_t sum(std::ptrdiff_t a, std::ptrdiff_t b) {
-      return static_cast<std::ptrdiff_t>(static_cast<std::size_t>(a) + static_cast<std::size_t>(b));
-    }
-    CUGUARD_INLINE T* get() const {
-      return reinterpret_cast<T*>(address_of(run.base) + static_cast<std::size_t>(offset) * sizeof(T));
-    }
-    CUGUARD_INLINE void advance(std::ptrdiff_t n) { offset = sum(offset, n); }
-    CUGUARD_INLINE T& at(std::ptrdiff_t i, site where) const { return run.at(sum(offset, i), where); }
-    CUGUARD_INLINE T* expose() const {
-      run.expose();
-      return get();
-    }
-  };
+  // Unsigned arithmetic, because a pointer may be moved anywhere.
+  CUGUARD_INLINE static std::ptrdiff_t sum(std::ptrdiff_t a, std::ptrdiff_t b) {
+    return static_cast<std::ptrdiff_t>(static_cast<std::size_t>(a) + static_cast<std::size_t>(b));
+  }
+  CUGUARD_INLINE T* get() const {
+    return reinterpret_cast<T*>(address_of(run.base) + static_cast<std::size_t>(offset) * sizeof(T));
+  }
+  CUGUARD_INLINE void advance(std::ptrdiff_t n) { offset = sum(offset, n); }
+  CUGUARD_INLINE T& at(std::ptrdiff_t i, site where) const { return run.at(sum(offset, i), where); }
+  CUGUARD_INLINE T* expose() const {
+    run.expose();
+    return get();
+  }
+};
 
 #else
-  template <class T>
-  struct bounds {
-    T* base = nullptr;
-    std::size_t size = 0;
+template <class T>
+struct bounds {
+  T* base = nullptr;
+  std::size_t size = 0;
 
-    bounds() = default;
-    CUGUARD_INLINE bounds(T* first, std::size_t n, const origin& = {}) : base(first), size(n) {}
+  bounds() = default;
+  CUGUARD_INLINE bounds(T* first, std::size_t n, const origin& = {}) : base(first), size(n) {}
 
-    CUGUARD_INLINE record_id id() const { return 0; }
+  CUGUARD_INLINE record_id id() const { return 0; }
 
-    template <class U>
-    CUGUARD_INLINE bounds<U> rebound(U* first, std::size_t n) const {
-      return {first, n};
-    }
+  template <class U>
+  CUGUARD_INLINE bounds<U> rebound(U* first, std::size_t n) const {
+    return {first, n};
+  }
 
-    template <fault What>
-    CUGUARD_INLINE void expect([[maybe_unused]] bool ok, [[maybe_unused]] word index,
-                               [[maybe_unused]] word extent, [[maybe_unused]] word detail,
-                               [[maybe_unused]] site at) const {
-      CUGUARD_ON_HOST(if (!ok) throw_fault(What, index, extent, detail, 0, element_of<T>(), at);)
-    }
+  template <fault What>
+  CUGUARD_INLINE void expect([[maybe_unused]] bool ok, [[maybe_unused]] word index,
+                             [[maybe_unused]] word extent, [[maybe_unused]] word detail,
+                             [[maybe_unused]] site at) const {
+    CUGUARD_ON_HOST(if (!ok) throw_fault(What, index, extent, detail, 0, element_of<T>(), at);)
+  }
 
-    CUGUARD_INLINE T& at(std::ptrdiff_t i, [[maybe_unused]] site where) const {
-      CUGUARD_ON_HOST(throw_host_access(base, i, size, 0, element_of<T>(), where);)
-      return base[i];
-    }
+  CUGUARD_INLINE T& at(std::ptrdiff_t i, [[maybe_unused]] site where) const {
+    CUGUARD_ON_HOST(throw_host_access(base, i, size, 0, element_of<T>(), where);)
+    return base[i];
+  }
 
-    CUGUARD_INLINE T* expose() const { return base; }
-  };
+  CUGUARD_INLINE T* expose() const { return base; }
+};
 
-  template <class T>
-  struct cursor {
-    T* pointer = nullptr;
+template <class T>
+struct cursor {
+  T* pointer = nullptr;
 
-    cursor() = default;
-    CUGUARD_INLINE cursor(const bounds<T>& within, std::ptrdiff_t position = 0)
-        : pointer(within.base + position) {}
+  cursor() = default;
+  CUGUARD_INLINE cursor(const bounds<T>& within, std::ptrdiff_t position = 0)
+      : pointer(within.base + position) {}
 
-    template <class U>
-    CUGUARD_INLINE cursor<U> qualified() const {
-      return bounds<U>(pointer, 0);
-    }
+  template <class U>
+  CUGUARD_INLINE cursor<U> qualified() const {
+    return bounds<U>(pointer, 0);
+  }
 
-    CUGUARD_INLINE record_id id() const { return 0; }
-    bounds<T> element_at(std::ptrdiff_t i, site where) const {
-      return pointer != nullptr ? bounds<T>(pointer + i, 1) : one_of(bounds<T>(), i, where);
-    }
+  CUGUARD_INLINE record_id id() const { return 0; }
+  bounds<T> element_at(std::ptrdiff_t i, site where) const {
+    return pointer != nullptr ? bounds<T>(pointer + i, 1) : one_of(bounds<T>(), i, where);
+  }
 
-    CUGUARD_INLINE T* get() const { return pointer; }
-    CUGUARD_INLINE void advance(std::ptrdiff_t n) { pointer += n; }
-    CUGUARD_INLINE T& at(std::ptrdiff_t i, site where) const { return bounds<T>(pointer, 0).at(i, where); }
-    CUGUARD_INLINE T* expose() const { return pointer; }
-  };
+  CUGUARD_INLINE T* get() const { return pointer; }
+  CUGUARD_INLINE void advance(std::ptrdiff_t n) { pointer += n; }
+  CUGUARD_INLINE T& at(std::ptrdiff_t i, site where) const { return bounds<T>(pointer, 0).at(i, where); }
+  CUGUARD_INLINE T* expose() const { return pointer; }
+};
 #endif
 
-  template <class T>
-  CUGUARD_INLINE bounds<T> part_of(const bounds<T>& run, count offset, count n, site at) {
-    CUGUARD_ON_HOST(if (n.negative) throw_size_overflow(n, element_of<T>(), at);)
-    run.template expect<fault::subrange>(offset.bits <= run.size && n.bits <= run.size - offset.bits,
-                                         offset.bits, run.size, n.bits, at);
-    return run.rebound(run.base + offset.bits, n.bits);
-  }
+template <class T>
+CUGUARD_INLINE bounds<T> part_of(const bounds<T>& run, count offset, count n, site at) {
+  CUGUARD_ON_HOST(if (n.negative) throw_size_overflow(n, element_of<T>(), at);)
+  run.template expect<fault::subrange>(offset.bits <= run.size && n.bits <= run.size - offset.bits,
+                                       offset.bits, run.size, n.bits, at);
+  return run.rebound(run.base + offset.bits, n.bits);
+}
 
-  template <class T>
-  bounds<T> one_of(const bounds<T>& run, std::ptrdiff_t i, site at) {
-    const auto index = static_cast<std::size_t>(i);
-    run.template expect<fault::index>(index < run.size, index, run.size, address_of(run.base), at);
-    return run.rebound(run.base + i, 1);
-  }
+template <class T>
+bounds<T> one_of(const bounds<T>& run, std::ptrdiff_t i, site at) {
+  const auto index = static_cast<std::size_t>(i);
+  run.template expect<fault::index>(index < run.size, index, run.size, address_of(run.base), at);
+  return run.rebound(run.base + i, 1);
+}
 
-  /// How many elements are left without `n` of them.
-  template <class T>
-  CUGUARD_INLINE std::size_t rest_of(const bounds<T>& run, count n) {
-    // Where a check follows, it should complain of `n` and not of a count that has wrapped around.
-    bool checked = CUGUARD_CHECKS;
-    CUGUARD_ON_HOST(checked = true;)
-    return checked && n.bits > run.size ? 0 : run.size - n.bits;
-  }
+/// How many elements are left without `n` of them.
+template <class T>
+CUGUARD_INLINE std::size_t rest_of(const bounds<T>& run, count n) {
+  // Where a check follows, it should complain of `n` and not of a count that has wrapped around.
+  bool checked = CUGUARD_CHECKS;
+  CUGUARD_ON_HOST(checked = true;)
+  return checked && n.bits > run.size ? 0 : run.size - n.bits;
+}
 
-}  // namespace CUGUARD_MODE_NAMESPACE
+}  // namespace CUGUARD_MODE
 }  // namespace cuguard::detail

@@ -20,10 +20,17 @@
 // Whatever differs between the modes lives in this inline namespace, so that mixing them fails to link.
 // The tag extends that to return types and variables.
 #if CUGUARD_CHECKS
-#define CUGUARD_MODE_NAMESPACE inline namespace checks_on __attribute__((abi_tag))
+#define CUGUARD_MODE checks_on
 #else
-#define CUGUARD_MODE_NAMESPACE inline namespace checks_off __attribute__((abi_tag))
+#define CUGUARD_MODE checks_off
 #endif
+
+namespace cuguard {
+inline namespace CUGUARD_MODE __attribute__((abi_tag)) {}
+namespace detail {
+inline namespace CUGUARD_MODE __attribute__((abi_tag)) {}
+}  // namespace detail
+}  // namespace cuguard
 
 #define CUGUARD_INLINE __host__ __device__ __forceinline__
 

@@ -6,108 +6,109 @@
 #include <iterator>
 
 namespace cuguard::detail {
-CUGUARD_MODE_NAMESPACE {
+inline namespace CUGUARD_MODE {
+
 #if CUGUARD_CHECKS
-  template <class T>
-  struct host_bounds : bounds<T> {
-    using bounds<T>::bounds;
-    host_bounds(const bounds<T>& run) : bounds<T>(run) {}
+template <class T>
+struct host_bounds : bounds<T> {
+  using bounds<T>::bounds;
+  host_bounds(const bounds<T>& run) : bounds<T>(run) {}
 
-    T& at(std::ptrdiff_t i, site where) const {
-      if (static_cast<std::size_t>(i) >= this->size) {
-        throw_fault(fault::index, static_cast<word>(i), this->size, address_of(this->base), this->id(),
-                    element_of<T>(), where);
-      }
-      return this->base[i];
+  T& at(std::ptrdiff_t i, site where) const {
+    if (static_cast<std::size_t>(i) >= this->size) {
+      throw_fault(fault::index, static_cast<word>(i), this->size, address_of(this->base), this->id(),
+                  element_of<T>(), where);
     }
-  };
-
-  template <class T>
-  class host_iterator {
-   public:
-    using value_type = std::remove_cv_t<T>;
-    using difference_type = std::ptrdiff_t;
-    using pointer = T*;
-    using reference = T&;
-    using iterator_category = std::random_access_iterator_tag;
-
-    host_iterator() = default;
-    host_iterator(const host_bounds<T>& run, site made) : run_(run), made_(made) {}
-    template <class U, require<adds_qualifiers<U, T>> = 0>
-    host_iterator(const host_iterator<U>& other)
-        : run_(other.run_.template rebound<T>(other.run_.base, other.run_.size)),
-          made_(other.made_),
-          offset_(other.offset_) {}
-
-    // `*` cannot know its line, so a report gives that of `begin()` or `end()`.
-    T& operator*() const { return run_.at(offset_, made_); }
-    T* operator->() const { return __builtin_addressof(**this); }
-    T& operator[](subscript i) const { return run_.at(offset_ + i.value, i.at); }
-
-    template <class I, if_integer<I> = 0>
-    host_iterator& operator+=(I n) {
-      offset_ += static_cast<std::ptrdiff_t>(n);
-      return *this;
-    }
-    template <class I, if_integer<I> = 0>
-    host_iterator& operator-=(I n) {
-      return *this += -static_cast<std::ptrdiff_t>(n);
-    }
-    template <class I, if_integer<I> = 0>
-    host_iterator operator+(I n) const {
-      return host_iterator(*this) += n;
-    }
-    template <class I, if_integer<I> = 0>
-    host_iterator operator-(I n) const {
-      return host_iterator(*this) -= n;
-    }
-    host_iterator& operator++() { return *this += 1; }
-    host_iterator& operator--() { return *this -= 1; }
-    host_iterator operator++(int) { return ++*this - 1; }
-    host_iterator operator--(int) { return --*this + 1; }
-
-    friend host_iterator operator+(std::ptrdiff_t n, const host_iterator& a) { return a + n; }
-    friend std::ptrdiff_t operator-(const host_iterator& a, const host_iterator& b) {
-      return (a.run_.base - b.run_.base) + (a.offset_ - b.offset_);
-    }
-    friend bool operator==(const host_iterator& a, const host_iterator& b) { return a - b == 0; }
-    friend bool operator!=(const host_iterator& a, const host_iterator& b) { return a - b != 0; }
-    friend bool operator<(const host_iterator& a, const host_iterator& b) { return a - b < 0; }
-    friend bool operator>(const host_iterator& a, const host_iterator& b) { return a - b > 0; }
-    friend bool operator<=(const host_iterator& a, const host_iterator& b) { return a - b <= 0; }
-    friend bool operator>=(const host_iterator& a, const host_iterator& b) { return a - b >= 0; }
-
-   private:
-    template <class>
-    friend class host_iterator;
-
-    host_bounds<T> run_;
-    site made_;
-    std::ptrdiff_t offset_ = 0;
-  };
-
-  template <class T>
-  host_iterator<T> begin_of(const host_bounds<T>& run, site at) {
-    return {run, at};
+    return this->base[i];
   }
+};
+
+template <class T>
+class host_iterator {
+ public:
+  using value_type = std::remove_cv_t<T>;
+  using difference_type = std::ptrdiff_t;
+  using pointer = T*;
+  using reference = T&;
+  using iterator_category = std::random_access_iterator_tag;
+
+  host_iterator() = default;
+  host_iterator(const host_bounds<T>& run, site made) : run_(run), made_(made) {}
+  template <class U, require<adds_qualifiers<U, T>> = 0>
+  host_iterator(const host_iterator<U>& other)
+      : run_(other.run_.template rebound<T>(other.run_.base, other.run_.size)),
+        made_(other.made_),
+        offset_(other.offset_) {}
+
+  // `*` cannot know its line, so a report gives that of `begin()` or `end()`.
+  T& operator*() const { return run_.at(offset_, made_); }
+  T* operator->() const { return __builtin_addressof(**this); }
+  T& operator[](subscript i) const { return run_.at(offset_ + i.value, i.at); }
+
+  template <class I, if_integer<I> = 0>
+  host_iterator& operator+=(I n) {
+    offset_ += static_cast<std::ptrdiff_t>(n);
+    return *this;
+  }
+  template <class I, if_integer<I> = 0>
+  host_iterator& operator-=(I n) {
+    return *this += -static_cast<std::ptrdiff_t>(n);
+  }
+  template <class I, if_integer<I> = 0>
+  host_iterator operator+(I n) const {
+    return host_iterator(*this) += n;
+  }
+  template <class I, if_integer<I> = 0>
+  host_iterator operator-(I n) const {
+    return host_iterator(*this) -= n;
+  }
+  host_iterator& operator++() { return *this += 1; }
+  host_iterator& operator--() { return *this -= 1; }
+  host_iterator operator++(int) { return ++*this - 1; }
+  host_iterator operator--(int) { return --*this + 1; }
+
+  friend host_iterator operator+(std::ptrdiff_t n, const host_iterator& a) { return a + n; }
+  friend std::ptrdiff_t operator-(const host_iterator& a, const host_iterator& b) {
+    return (a.run_.base - b.run_.base) + (a.offset_ - b.offset_);
+  }
+  friend bool operator==(const host_iterator& a, const host_iterator& b) { return a - b == 0; }
+  friend bool operator!=(const host_iterator& a, const host_iterator& b) { return a - b != 0; }
+  friend bool operator<(const host_iterator& a, const host_iterator& b) { return a - b < 0; }
+  friend bool operator>(const host_iterator& a, const host_iterator& b) { return a - b > 0; }
+  friend bool operator<=(const host_iterator& a, const host_iterator& b) { return a - b <= 0; }
+  friend bool operator>=(const host_iterator& a, const host_iterator& b) { return a - b >= 0; }
+
+ private:
+  template <class>
+  friend class host_iterator;
+
+  host_bounds<T> run_;
+  site made_;
+  std::ptrdiff_t offset_ = 0;
+};
+
+template <class T>
+host_iterator<T> begin_of(const host_bounds<T>& run, site at) {
+  return {run, at};
+}
 
 #else
-  template <class T>
-  struct host_bounds : bounds<T> {
-    using bounds<T>::bounds;
-    host_bounds(const bounds<T>& run) : bounds<T>(run) {}
+template <class T>
+struct host_bounds : bounds<T> {
+  using bounds<T>::bounds;
+  host_bounds(const bounds<T>& run) : bounds<T>(run) {}
 
-    T& at(std::ptrdiff_t i, site) const { return this->base[i]; }
-  };
+  T& at(std::ptrdiff_t i, site) const { return this->base[i]; }
+};
 
-  template <class T>
-  using host_iterator = T*;
+template <class T>
+using host_iterator = T*;
 
-  template <class T>
-  T* begin_of(const host_bounds<T>& run, site) {
-    return run.base;
-  }
+template <class T>
+T* begin_of(const host_bounds<T>& run, site) {
+  return run.base;
+}
 #endif
 
-}  // namespace CUGUARD_MODE_NAMESPACE
+}  // namespace CUGUARD_MODE
 }  // namespace cuguard::detail

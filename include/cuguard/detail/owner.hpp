@@ -22,136 +22,138 @@ class pass_buffer_data_not_the_buffers_address {
   T* buffer_;
 };
 
-CUGUARD_MODE_NAMESPACE {
-  template <class Buffer, class T, memory Kind>
-  class owner {
-    static_assert(!std::is_const_v<T>, "cuguard: make the buffer const, not its element type");
+inline namespace CUGUARD_MODE {
 
-   public:
-    using value_type = T;
-    using size_type = std::size_t;
+template <class Buffer, class T, memory Kind>
+class owner {
+  static_assert(!std::is_const_v<T>, "cuguard: make the buffer const, not its element type");
 
-    std::size_t size() const noexcept { return core_.size() * core_.rows(); }
-    std::size_t size_bytes() const noexcept { return size() * sizeof(T); }
-    bool empty() const noexcept { return size() == 0; }
-    /// Whether it is allocated. A buffer of no elements is.
-    explicit operator bool() const noexcept { return core_.allocated(); }
-    /// The device that was current when it was allocated, or -1.
-    int device() const noexcept { return core_.device(); }
+ public:
+  using value_type = T;
+  using size_type = std::size_t;
 
-    /// The raw pointer, or null. Accesses through it are not checked.
-    T* data() {
-      return bounds<T>(static_cast<T*>(core_.data()), core_.rows() * core_.pitch() / sizeof(T), core_.from())
-          .expose();
+  std::size_t size() const noexcept { return core_.size() * core_.rows(); }
+  std::size_t size_bytes() const noexcept { return size() * sizeof(T); }
+  bool empty() const noexcept { return size() == 0; }
+  /// Whether it is allocated. A buffer of no elements is.
+  explicit operator bool() const noexcept { return core_.allocated(); }
+  /// The device that was current when it was allocated, or -1.
+  int device() const noexcept { return core_.device(); }
+
+  /// The raw pointer, or null. Accesses through it are not checked.
+  T* data() {
+    return bounds<T>(static_cast<T*>(core_.data()), core_.rows() * core_.pitch() / sizeof(T), core_.from())
+        .expose();
+  }
+  const T* data() const noexcept { return static_cast<const T*>(core_.data()); }
+
+  /// A new buffer with the same name and contents. A pooled one is copied on its stream; any other waits.
+  [[nodiscard]] Buffer clone(site at = site::here()) const {
+    Buffer copy;
+    copy.core_ = core_.clone(at);
+    return copy;
+  }
+
+  /// Frees the memory, and leaves the buffer unallocated.
+  void reset(site at = site::here()) noexcept { core_.reset(at); }
+
+  /// Converts to a pointer to the buffer and to nothing else, which stops `cudaMalloc(&buffer, n)`.
+  auto operator&() { return pass_buffer_data_not_the_buffers_address<Buffer>(static_cast<Buffer*>(this)); }
+  auto operator&() const {
+    return pass_buffer_data_not_the_buffers_address<const Buffer>(static_cast<const Buffer*>(this));
+  }
+
+ protected:
+  template <class... Arguments>
+  explicit owner(access, const Arguments&... arguments) : core_(arguments...) {}
+
+  static allocation_request request(label name, count n, site at, memory kind = Kind) {
+    return {kind, name, element_of<T>(), CUGUARD_CHECKS, at, n};
+  }
+
+ private:
+  friend access;
+
+  allocation core_;
+};
+
+/// An owner of one run of elements, seen through a `Span`.
+template <class Buffer, class T, memory Kind, template <class> class Span>
+class flat_owner : public owner<Buffer, T, Kind> {
+  // nvcc prints the alias, not what it stands for.
+  using store_the_buffer_in_a_variable = advice::store_the_buffer_in_a_variable_first;
+
+ public:
+  using iterator = typename Span<T>::iterator;
+  using const_iterator = typename Span<const T>::iterator;
+
+  /// Views. Each throws `unallocated` if the buffer is.
+  Span<T> span(site at = site::here()) & { return whole<T>(at); }
+  Span<const T> span(site at = site::here()) const& { return whole<const T>(at); }
+  Span<const T> cspan(site at = site::here()) const& { return whole<const T>(at); }
+  Span<T> subspan(count offset, count n, site at = site::here()) & { return part<T>(offset, n, at); }
+  Span<const T> subspan(count offset, count n, site at = site::here()) const& {
+    return part<const T>(offset, n, at);
+  }
+  iterator begin(site at = site::here()) & { return start<T>(at); }
+  iterator end(site at = site::here()) & { return start<T>(at) + this->size(); }
+  const_iterator begin(site at = site::here()) const& { return start<const T>(at); }
+  const_iterator end(site at = site::here()) const& { return start<const T>(at) + this->size(); }
+
+  template <class I, if_integer<I> = 0>
+  iterator operator+(I n) & {
+    return start<T>({}) + n;
+  }
+  template <class I, if_integer<I> = 0>
+  const_iterator operator+(I n) const& {
+    return start<const T>({}) + n;
+  }
+
+  void span(store_the_buffer_in_a_variable = {}) const&& = delete;
+  void cspan(store_the_buffer_in_a_variable = {}) const&& = delete;
+  void subspan(count, count, store_the_buffer_in_a_variable = {}) const&& = delete;
+  void begin(store_the_buffer_in_a_variable = {}) const&& = delete;
+  void end(store_the_buffer_in_a_variable = {}) const&& = delete;
+  template <class I, class Advice = store_the_buffer_in_a_variable>
+  Advice operator+(I) const&& = delete;
+
+  /// Moves to a new allocation of `n` elements. Keeps the name, the stream and the leading elements, leaves
+  /// the rest unwritten, and makes old views stale. Waits as `clone` does.
+  void resize(count n, site at = site::here()) { access::core(*this).resize(this->request({}, n, at)); }
+
+ protected:
+  using owner<Buffer, T, Kind>::owner;
+
+  template <class U>
+  Span<U> whole(site at) const {
+    const allocation& core = access::core(*this);
+    const origin from = Kind == memory::pinned ? core.host_origin(at) : core.device_origin(at);
+    return {access{}, bounds<U>(static_cast<U*>(core.data()), core.size(), from)};
+  }
+
+ private:
+  // Checked here first, since a release view does not know the buffer's name.
+  template <class U>
+  Span<U> part(count offset, count n, site at) const {
+    const Span<U> all = whole<U>(at);
+    if (!n.negative && (offset.bits > all.size() || n.bits > all.size() - offset.bits)) {
+      throw_fault(fault::subrange, offset.bits, all.size(), n.bits, access::core(*this).from().id,
+                  element_of<T>(), at);
     }
-    const T* data() const noexcept { return static_cast<const T*>(core_.data()); }
+    return all.subspan(offset, n, at);
+  }
 
-    /// A new buffer with the same name and contents. A pooled one is copied on its stream; any other waits.
-    [[nodiscard]] Buffer clone(site at = site::here()) const {
-      Buffer copy;
-      copy.core_ = core_.clone(at);
-      return copy;
+  template <class U>
+  typename Span<U>::iterator start(site at) const {
+    if constexpr (Kind == memory::pinned) {
+      return whole<U>(at).begin(at);
+    } else {
+      return whole<U>(at).begin();
     }
+  }
+};
 
-    /// Frees the memory, and leaves the buffer unallocated.
-    void reset(site at = site::here()) noexcept { core_.reset(at); }
-
-    /// Converts to a pointer to the buffer and to nothing else, which stops `cudaMalloc(&buffer, n)`.
-    auto operator&() { return pass_buffer_data_not_the_buffers_address<Buffer>(static_cast<Buffer*>(this)); }
-    auto operator&() const {
-      return pass_buffer_data_not_the_buffers_address<const Buffer>(static_cast<const Buffer*>(this));
-    }
-
-   protected:
-    template <class... Arguments>
-    explicit owner(access, const Arguments&... arguments) : core_(arguments...) {}
-
-    static allocation_request request(label name, count n, site at, memory kind = Kind) {
-      return {kind, name, element_of<T>(), CUGUARD_CHECKS, at, n};
-    }
-
-   private:
-    friend access;
-
-    allocation core_;
-  };
-
-  /// An owner of one run of elements, seen through a `Span`.
-  template <class Buffer, class T, memory Kind, template <class> class Span>
-  class flat_owner : public owner<Buffer, T, Kind> {
-    using temporary = advice::store_the_buffer_in_a_variable_before_taking_a_view;
-
-   public:
-    using iterator = typename Span<T>::iterator;
-    using const_iterator = typename Span<const T>::iterator;
-
-    /// Views. Each throws `unallocated` if the buffer is.
-    Span<T> span(site at = site::here()) & { return whole<T>(at); }
-    Span<const T> span(site at = site::here()) const& { return whole<const T>(at); }
-    Span<const T> cspan(site at = site::here()) const& { return whole<const T>(at); }
-    Span<T> subspan(count offset, count n, site at = site::here()) & { return part<T>(offset, n, at); }
-    Span<const T> subspan(count offset, count n, site at = site::here()) const& {
-      return part<const T>(offset, n, at);
-    }
-    iterator begin(site at = site::here()) & { return start<T>(at); }
-    iterator end(site at = site::here()) & { return start<T>(at) + this->size(); }
-    const_iterator begin(site at = site::here()) const& { return start<const T>(at); }
-    const_iterator end(site at = site::here()) const& { return start<const T>(at) + this->size(); }
-
-    template <class I, if_integer<I> = 0>
-    iterator operator+(I n) & {
-      return start<T>({}) + n;
-    }
-    template <class I, if_integer<I> = 0>
-    const_iterator operator+(I n) const& {
-      return start<const T>({}) + n;
-    }
-
-    void span(temporary = {}) const&& = delete;
-    void cspan(temporary = {}) const&& = delete;
-    void subspan(count, count, temporary = {}) const&& = delete;
-    void begin(temporary = {}) const&& = delete;
-    void end(temporary = {}) const&& = delete;
-    template <class I, class Advice = temporary>
-    Advice operator+(I) const&& = delete;
-
-    /// Moves to a new allocation of `n` elements. Keeps the name, the stream and the leading elements, leaves
-    /// the rest unwritten, and makes old views stale. Waits as `clone` does.
-    void resize(count n, site at = site::here()) { access::core(*this).resize(this->request({}, n, at)); }
-
-   protected:
-    using owner<Buffer, T, Kind>::owner;
-
-    template <class U>
-    Span<U> whole(site at) const {
-      const allocation& core = access::core(*this);
-      const origin from = Kind == memory::pinned ? core.host_origin(at) : core.device_origin(at);
-      return {access{}, bounds<U>(static_cast<U*>(core.data()), core.size(), from)};
-    }
-
-   private:
-    // Checked here first, since a release view does not know the buffer's name.
-    template <class U>
-    Span<U> part(count offset, count n, site at) const {
-      const Span<U> all = whole<U>(at);
-      if (!n.negative && (offset.bits > all.size() || n.bits > all.size() - offset.bits)) {
-        throw_fault(fault::subrange, offset.bits, all.size(), n.bits, access::core(*this).from().id,
-                    element_of<T>(), at);
-      }
-      return all.subspan(offset, n, at);
-    }
-
-    template <class U>
-    typename Span<U>::iterator start(site at) const {
-      if constexpr (Kind == memory::pinned) {
-        return whole<U>(at).begin(at);
-      } else {
-        return whole<U>(at).begin();
-      }
-    }
-  };
-
-}  // namespace CUGUARD_MODE_NAMESPACE
+}  // namespace CUGUARD_MODE
 }  // namespace cuguard::detail
 
 /// Declares an owner's moves, and deletes its copies in a way that tells the user what to write.
@@ -159,5 +161,6 @@ CUGUARD_MODE_NAMESPACE {
   Buffer(Buffer&&) noexcept = default;                                                                     \
   Buffer& operator=(Buffer&&) noexcept = default;                                                          \
   Buffer(const Buffer&, detail::advice::use_clone_to_copy_or_std_move_to_transfer_a_buffer = {}) = delete; \
-  detail::advice::use_clone_to_copy_or_std_move_to_transfer_a_buffer operator=(const Buffer&) = delete;    \
+  detail::advice::use_clone_to_copy_or_std_move_to_transfer_a_buffer operator=(                            \
+      detail::advice::use_clone_to_copy_or_std_move_to_transfer<Buffer>) = delete;                         \
   ~Buffer() = default

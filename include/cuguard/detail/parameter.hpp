@@ -35,110 +35,110 @@ constexpr std::size_t size_or_one(long) {
   return 1;
 }
 
-CUGUARD_MODE_NAMESPACE {
-  /// A parameter that refers to device memory: a view or, in an unported kernel, a raw pointer.
-  template <class P>
-  class memory_parameter {
-    using T = std::conditional_t<std::is_pointer_v<P>, std::remove_pointer_t<P>, element_t<P>>;
+inline namespace CUGUARD_MODE {
 
-   public:
-    memory_parameter(std::nullptr_t = nullptr) {}
+/// A parameter that refers to device memory: a view or, in an unported kernel, a raw pointer.
+template <class P>
+class memory_parameter {
+  using T = std::conditional_t<std::is_pointer_v<P>, std::remove_pointer_t<P>, element_t<P>>;
 
-    // Integers are left out so that NULL and 0 take the constructor above.
-    template <class A,
-              require<!std::is_integral_v<plain<A>> && !std::is_same_v<plain<A>, memory_parameter>> = 0>
-    memory_parameter(A&& given) {  // NOLINT(bugprone-forwarding-reference-overload): constrained above.
-      static_assert(!is_owner<A> || std::is_lvalue_reference_v<A>,
-                    "cuguard: a temporary buffer would be freed under the kernel. Store it in a variable");
-      if constexpr (traits<plain<A>>::on_device) {
-        take_ours(given);
-      } else if constexpr (std::is_convertible_v<A, P>) {
-        value_ = std::forward<A>(given);
-        if constexpr (std::is_pointer_v<P>) {
-          described_.role = argument::raw_pointer;
-          described_.source.data = bytes_of(value_);
-          described_.element_bytes = size_or_one<T>(0);
-        }
-      } else {
-        static_assert(
-            advice::never<A>,
-            "cuguard: this kernel parameter needs device memory of its element type. For host data pass "
-            "cuguard::to_device(data), kept in a variable; for a raw device pointer, "
-            "cuguard::borrow(name, pointer, n)");
+ public:
+  memory_parameter(std::nullptr_t = nullptr) {}
+
+  // Integers are left out so that NULL and 0 take the constructor above.
+  template <class A,
+            require<!std::is_integral_v<plain<A>> && !std::is_same_v<plain<A>, memory_parameter>> = 0>
+  memory_parameter(A&& given) {  // NOLINT(bugprone-forwarding-reference-overload): constrained above.
+    static_assert(!is_owner<A> || std::is_lvalue_reference_v<A>,
+                  "cuguard: a temporary buffer would be freed under the kernel. Store it in a variable");
+    if constexpr (traits<plain<A>>::on_device) {
+      take_ours(given);
+    } else if constexpr (std::is_convertible_v<A, P>) {
+      value_ = std::forward<A>(given);
+      if constexpr (std::is_pointer_v<P>) {
+        described_.role = argument::raw_pointer;
+        described_.source.data = bytes_of(value_);
+        described_.element_bytes = size_or_one<T>(0);
       }
-    }
-
-    argument describe() const {
-      argument result = described_;
-      result.value = &value_;
-      result.size = sizeof(P);
-      result.writable = !std::is_const_v<T>;
-      return result;
-    }
-
-   private:
-    template <class A>
-    void take_ours(A& given) {
-      constexpr bool fits =
-          std::is_pointer_v<P> ? std::is_convertible_v<element_t<A>*, T*> : std::is_convertible_v<A&, P>;
+    } else {
       static_assert(
-          fits,
-          "cuguard: the argument does not fit the kernel's parameter. The element types must be equal, "
-          "a const buffer needs a const view, and a pointer cannot become a span");
-      described_.role = std::is_pointer_v<P> ? argument::exposed : argument::view;
-      described_.element_bytes = sizeof(element_t<A>);
-      described_.source = region_of(given);
-      if constexpr (is_owner<A>) {
-        if (!given) return;  // `launch` throws, since it knows which argument this is.
-      }
-      if constexpr (fits && std::is_pointer_v<P>) {
-        value_ = reinterpret_cast<element_t<A>*>(described_.source.data);
-      } else if constexpr (fits) {
-        value_ = given;
-      }
+          advice::never<A>,
+          "cuguard: this kernel parameter needs device memory of its element type. For host data pass "
+          "cuguard::to_device(data), kept in a variable; for a raw device pointer, "
+          "cuguard::borrow(name, pointer, n)");
     }
-
-    P value_{};
-    argument described_;
-  };
-
-  /// The type in which `launch` takes the argument for a parameter of type P.
-  template <class P>
-  using parameter = std::conditional_t<is_data_pointer<P> || (traits<P>::on_device && !is_owner<P>),
-                                       memory_parameter<P>, P>;
-
-  template <class P>
-  argument describe(const memory_parameter<P>& given) {
-    return given.describe();
   }
 
-  template <class P>
-  argument describe(const P& given) {
-    argument result;
-    result.value = bytes_of(__builtin_addressof(given));
+  argument describe() const {
+    argument result = described_;
+    result.value = &value_;
     result.size = sizeof(P);
+    result.writable = !std::is_const_v<T>;
     return result;
   }
 
-  template <class P>
-  constexpr void expect_valid_parameter() {
-    if constexpr (std::is_reference_v<P>) {
-      static_assert(
-          advice::never<P>,
-          "cuguard: a kernel's reference parameter would point into host memory. Take it by value, or "
-          "take a device_ptr");
-    } else if constexpr (is_owner<P>) {
-      static_assert(advice::never<P>,
-                    "cuguard: a kernel cannot own a buffer. Take a device_span or a device_ptr");
-    } else if constexpr (traits<P>::on_host) {
-      static_assert(advice::never<P>, "cuguard: a kernel cannot use a host_span. Take a device_span");
-    } else {
-      static_assert(
-          is_bitwise<P>,
-          "cuguard: a kernel's parameter is copied byte by byte, so it may have no destructor and no "
-          "virtual functions. Use a plain struct of views, or specialise enable_bitwise_copy");
+ private:
+  template <class A>
+  void take_ours(A& given) {
+    constexpr bool fits =
+        std::is_pointer_v<P> ? std::is_convertible_v<element_t<A>*, T*> : std::is_convertible_v<A&, P>;
+    static_assert(
+        fits,
+        "cuguard: the argument does not fit the kernel's parameter. The element types must be equal, "
+        "a const buffer needs a const view, and a pointer cannot become a span");
+    described_.role = std::is_pointer_v<P> ? argument::exposed : argument::view;
+    described_.element_bytes = sizeof(element_t<A>);
+    described_.source = region_of(given);
+    if constexpr (is_owner<A>) {
+      if (!given) return;  // `launch` throws, since it knows which argument this is.
+    }
+    if constexpr (fits && std::is_pointer_v<P>) {
+      value_ = reinterpret_cast<element_t<A>*>(described_.source.data);
+    } else if constexpr (fits) {
+      value_ = given;
     }
   }
 
-}  // namespace CUGUARD_MODE_NAMESPACE
+  P value_{};
+  argument described_;
+};
+
+/// The type in which `launch` takes the argument for a parameter of type P.
+template <class P>
+using parameter =
+    std::conditional_t<is_data_pointer<P> || (traits<P>::on_device && !is_owner<P>), memory_parameter<P>, P>;
+
+template <class P>
+argument describe(const memory_parameter<P>& given) {
+  return given.describe();
+}
+
+template <class P>
+argument describe(const P& given) {
+  argument result;
+  result.value = bytes_of(__builtin_addressof(given));
+  result.size = sizeof(P);
+  return result;
+}
+
+template <class P>
+constexpr void expect_valid_parameter() {
+  if constexpr (std::is_reference_v<P>) {
+    static_assert(
+        advice::never<P>,
+        "cuguard: a kernel's reference parameter would point into host memory. Take it by value, or "
+        "take a device_ptr");
+  } else if constexpr (is_owner<P>) {
+    static_assert(advice::never<P>,
+                  "cuguard: a kernel cannot own a buffer. Take a device_span or a device_ptr");
+  } else if constexpr (traits<P>::on_host) {
+    static_assert(advice::never<P>, "cuguard: a kernel cannot use a host_span. Take a device_span");
+  } else {
+    static_assert(is_bitwise<P>,
+                  "cuguard: a kernel's parameter is copied byte by byte, so it may have no destructor and no "
+                  "virtual functions. Use a plain struct of views, or specialise enable_bitwise_copy");
+  }
+}
+
+}  // namespace CUGUARD_MODE
 }  // namespace cuguard::detail

@@ -45,33 +45,34 @@ template <class X>
 inline constexpr bool is_host_range = is_container<X> ||
                                       (traits<plain<X>>::on_host && !traits<plain<X>>::on_device);
 
-CUGUARD_MODE_NAMESPACE {
-  template <class T>
-  region region_of_run(const bounds<T>& run, bool on_device = true) {
-    return {bytes_of(run.base), run.size, 1, 0, on_device, run.id()};
-  }
+inline namespace CUGUARD_MODE {
 
-  /// The element that a pointer is at. Nothing says how many more its user will reach.
-  template <class T>
-  region region_of_cursor(const cursor<T>& position) {
-    return {bytes_of(position.get()), 1, 1, 0, true, position.id()};
-  }
+template <class T>
+region region_of_run(const bounds<T>& run, bool on_device = true) {
+  return {bytes_of(run.base), run.size, 1, 0, on_device, run.id()};
+}
 
-  template <class X>
-  region region_of(const X& x) {
-    using kind = traits<X>;
-    if constexpr (is_owner<X>) {
-      const allocation& core = access::core(x);
-      const std::size_t pitch = kind::shape == form::grid_owner ? core.pitch() : 0;
-      return {bytes_of(core.data()), core.size(), core.rows(), pitch, kind::on_device, core.from().id, &core};
-    } else if constexpr (kind::shape == form::span) {
-      return region_of_run(access::core(x), kind::on_device);
-    } else if constexpr (kind::shape == form::pointer) {
-      return region_of_cursor(access::core(x));
-    } else {
-      return {bytes_of(std::data(x)), static_cast<std::size_t>(std::size(x)), 1, 0, false};
-    }
-  }
+/// The element that a pointer is at. Nothing says how many more its user will reach.
+template <class T>
+region region_of_cursor(const cursor<T>& position) {
+  return {bytes_of(position.get()), 1, 1, 0, true, position.id()};
+}
 
-}  // namespace CUGUARD_MODE_NAMESPACE
+template <class X>
+region region_of(const X& x) {
+  using kind = traits<X>;
+  if constexpr (is_owner<X>) {
+    const allocation& core = access::core(x);
+    const std::size_t pitch = kind::shape == form::grid_owner ? core.pitch() : 0;
+    return {bytes_of(core.data()), core.size(), core.rows(), pitch, kind::on_device, core.from().id, &core};
+  } else if constexpr (kind::shape == form::span) {
+    return region_of_run(access::core(x), kind::on_device);
+  } else if constexpr (kind::shape == form::pointer) {
+    return region_of_cursor(access::core(x));
+  } else {
+    return {bytes_of(std::data(x)), static_cast<std::size_t>(std::size(x)), 1, 0, false};
+  }
+}
+
+}  // namespace CUGUARD_MODE
 }  // namespace cuguard::detail
