@@ -1,0 +1,71 @@
+// Host and device memory mixed up: catalogue rows 1, 3, 4 and 5.
+#include <cuguard/cuguard.hpp>
+
+#include <vector>
+
+__global__ void takes_span(cuguard::device_span<float>) {}
+__global__ void takes_ptr(cuguard::device_ptr<float>) {}
+
+void pass_to_a_kernel(cuguard::device_buffer<float>& d, std::vector<float>& h,
+                      cuguard::host_buffer<float>& pinned) {
+  cuguard::upload(d, h);
+  cuguard::upload(d, pinned);
+#ifdef VECTOR_TO_VIEW  // error: needs device memory.*cuguard::to_device
+  cuguard::launch(takes_span, {1, 1}, h);
+#else
+  cuguard::launch(takes_span, {1, 1}, d);
+#endif
+#ifdef HOST_BUFFER_TO_VIEW  // error: needs device memory.*cuguard::to_device
+  cuguard::launch(takes_span, {1, 1}, pinned);
+#endif
+#ifdef HOST_POINTER_TO_VIEW  // error: needs device memory.*cuguard::to_device
+  cuguard::launch(takes_ptr, {1, 1}, h.data());
+#else
+  cuguard::launch(takes_ptr, {1, 1}, d);
+#endif
+  // No library call stands between these and the kernel, so the compiler words the error.
+#ifdef VECTOR_TO_VIEW_IN_CHEVRONS  // error: (conver|no matching).*vector<float.*device_span<float>
+  takes_span<<<1, 1>>>(h);
+#else
+  takes_span<<<1, 1>>>(d);
+#endif
+#ifdef HOST_POINTER_TO_VIEW_IN_CHEVRONS  // error: (conver|no matching).*float ?\*.*device_ptr<float>
+  takes_ptr<<<1, 1>>>(h.data());
+#else
+  takes_ptr<<<1, 1>>>(d);
+#endif
+}
+
+float read_on_the_host(cuguard::device_buffer<float>& d) {
+#ifdef HOST_INDEXES_BUFFER  // error: cannot index device memory. Use cuguard::load
+  return d[0];
+#else
+  return cuguard::load(d, 0);
+#endif
+}
+
+void call_the_runtime(cuguard::device_buffer<float>& d, const float* h) {
+#ifdef ADDRESS_TO_MEMCPY  // error: pass_buffer_data_not_the_buffers_address
+  cudaMemcpy((void**)&d, h, d.size_bytes(), cudaMemcpyHostToDevice);
+#else
+  cudaMemcpy(d.data(), h, d.size_bytes(), cudaMemcpyHostToDevice);
+#endif
+#ifdef ADDRESS_TO_MALLOC  // error: pass_buffer_data_not_the_buffers_address
+  cudaMalloc(&d, 400);
+#else
+  d = cuguard::device_buffer<float>(100);
+#endif
+}
+
+void transfer(cuguard::device_buffer<float>& d, std::vector<float>& h) {
+#ifdef UPLOAD_SWAPPED  // error: write upload\(device, host\)
+  cuguard::upload(h, d);
+#else
+  cuguard::upload(d, h);
+#endif
+#ifdef DOWNLOAD_SWAPPED  // error: write download\(host, device\)
+  cuguard::download(d, h);
+#else
+  cuguard::download(h, d);
+#endif
+}
