@@ -1,1 +1,2 @@
-
+add_subdirectory(demo)
+add_subdirectory(stories)
