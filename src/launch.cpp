@@ -12,12 +12,12 @@
 namespace cuguard::detail {
 namespace {
 
-bool launches_block() {
+bool blocks(cudaStream_t stream) {
   static const bool blocking = [] {
     const char* const setting = std::getenv("CUDA_LAUNCH_BLOCKING");
     return setting != nullptr && std::string_view(setting) == "1";
   }();
-  return blocking;
+  return blocking && !is_capturing(stream);
 }
 
 void validate(const argument& a, const role& as, const call_site& call, bool checked) {
@@ -34,7 +34,7 @@ bool may_hide_views(const argument& a) {
 
 [[noreturn]] void throw_refusal(cudaError_t status, const kernel_ref& kernel, const launch_facts& launch,
                                 bool checked) {
-  if (kills_context(status) && launches_block()) raise(report_crashed_launch(status, launch), launch.at);
+  if (kills_context(status) && blocks(launch.stream)) raise(report_crashed_launch(status, launch), launch.at);
   if (status == cudaErrorInvalidValue || status == cudaErrorInvalidConfiguration ||
       status == cudaErrorLaunchOutOfResources) {
     cudaFuncAttributes attributes{};
@@ -46,13 +46,10 @@ bool may_hide_views(const argument& a) {
 
 void submit(const kernel_ref& kernel, const launch_facts& launch, std::uint32_t number, void** values,
             bool checked) {
-  const cudaError_t status =
+  cudaError_t status =
       kernel.launch(kernel.address, launch.grid, launch.block, values, launch.shared_bytes, launch.stream);
-  if (status == cudaSuccess) {
-    if (launches_block() && !is_capturing(launch.stream))
-      wait_for_stream(launch.stream, {"launch", launch.at});
-    return;
-  }
+  if (status == cudaSuccess && blocks(launch.stream)) status = cudaStreamSynchronize(launch.stream);
+  if (status == cudaSuccess) return;
   kernel.clear_error();
   forget_launch(number);
   throw_refusal(status, kernel, launch, checked);
@@ -86,7 +83,7 @@ void launch_kernel(const kernel_ref& kernel, const located_config& how, const ar
   }
   if (coverage::is_empty(config)) return;
   // With this, a crash that the launch returns can only be its own.
-  if (launches_block() && !is_capturing(launch.stream)) wait_for_stream(launch.stream, call);
+  if (blocks(launch.stream)) wait_for_stream(launch.stream, call);
   if (!checked) return submit(kernel, launch, log_launch(launch), values, checked);
 
   launch.captured = is_capturing(launch.stream);

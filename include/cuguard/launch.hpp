@@ -39,9 +39,11 @@ inline namespace CUGUARD_MODE {
 /// The arguments convert to the kernel's own parameter types, and a raw pointer parameter also takes an
 /// owner or a view. Throws `bad_launch`, what is wrong with an argument, or a fault that has already
 /// arrived from an earlier kernel; then nothing was launched.
+//
+// Static, because each shared library may hold a private copy of the runtime that knows only its own kernels.
 template <class... P>
-CUGUARD_LOCAL void launch(void (*kernel)(P...), const detail::located_config& how,
-                          const detail::parameter<P>&... args) {
+static void launch(void (*kernel)(P...), const detail::located_config& how,
+                   const detail::parameter<P>&... args) {
   (detail::expect_valid_parameter<P>(), ...);
 #ifdef CUGUARD_EMULATOR
   detail::emulator::register_kernel(kernel);

@@ -60,7 +60,3 @@ inline namespace CUGUARD_MODE __attribute__((abi_tag)) {}
   { __VA_ARGS__ }
 #define CUGUARD_ON_DEVICE(...)
 #endif
-
-// For what calls the runtime on the user's behalf. Each shared library may hold a private copy of the
-// runtime, which knows only that library's kernels, so these functions must never be merged across libraries.
-#define CUGUARD_LOCAL __attribute__((visibility("hidden")))
