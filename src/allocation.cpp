@@ -107,7 +107,7 @@ allocation allocation::copy_as(const char* name, count size, count rows, site at
   if (facts.kind == memory::pinned) {
     check(wait_for_pinned(facts.data), call);
   } else if (!pooled) {
-    wait_for_device(call);
+    wait_for_device_sparing_captures(call);
   }
 
   allocation fresh(

@@ -43,8 +43,8 @@ void guess_launch(arrived_fault& fault) {
   if (named.size() == 1) fault.launch = std::exchange(fault.suspects, {}).front();
 }
 
-bool same_access(const fault_note& a, const fault_note& b) {
-  return a.what == b.what && a.id == b.id && a.line == b.line && std::strcmp(a.file, b.file) == 0;
+bool same_line(const fault_note& a, const fault_note& b) {
+  return a.what == b.what && a.line == b.line && std::strcmp(a.file, b.file) == 0;
 }
 
 bool same_queue(const arrived_fault& a, const arrived_fault& b) {
@@ -52,24 +52,42 @@ bool same_queue(const arrived_fault& a, const arrived_fault& b) {
          a.launch->thread == b.launch->thread;
 }
 
+bool is_direct(const arrived_fault& fault) { return fault.launch && !fault.launch->captured; }
+
 /// A fault that was queued for throwing while its kernel, or others like it, may still have been running.
 struct reported {
   arrived_fault fault;
   std::uint32_t last_launch;
   bool waited_since;
 
-  bool is_repeated_by(const arrived_fault& later) const {
-    const bool same_grid = later.device == fault.device && later.note.grid == fault.note.grid;
-    if (later.note.launch != 0 && later.launch && !later.launch->captured) {
-      return same_grid || (same_queue(fault, later) && same_access(fault.note, later.note) &&
-                           not_after(later.launch->number, last_launch));
-    }
-    // A graph's kernel may keep its grid number from replay to replay. But a thread fails once in a run.
-    return same_grid && !waited_since && later.note.rank != fault.note.rank;
+  /// Whether `later` comes from other threads of the same run of the kernel.
+  bool continues_in(const arrived_fault& later) const {
+    if (later.device != fault.device || later.note.grid != fault.note.grid) return false;
+    // A graph's kernel keeps its grid number from replay to replay. But a thread fails once in a run.
+    return is_direct(later) || (!waited_since && later.note.rank != fault.note.rank);
+  }
+
+  /// Whether `later` was already queued behind this fault, and so fails as a consequence.
+  bool causes(const arrived_fault& later) const {
+    return is_direct(later) && same_queue(fault, later) && not_after(later.launch->number, last_launch);
   }
 };
 
 struct history : std::deque<reported> {};
+
+/// The user has caught the first fault and carries on, so what follows from it must not be thrown as well.
+/// One from another line is printed, and so is not lost.
+bool is_old_news(history& past, const arrived_fault& fault) {
+  const reported* cause = nullptr;
+  for (const reported& r : past) {
+    if (r.continues_in(fault) || (r.causes(fault) && same_line(r.fault.note, fault.note))) return true;
+    if (r.causes(fault)) cause = &r;
+  }
+  if (cause == nullptr) return false;
+  print(report_consequence(report_kernel_fault(fault)));
+  past.push_back({fault, cause->last_launch, false});
+  return true;
+}
 
 }  // namespace
 
@@ -92,11 +110,12 @@ void queue_kernel_faults(std::vector<arrived_fault> faults, bool overflowed, col
   std::vector<std::vector<arrived_fault>> groups;
   for (arrived_fault& fault : faults) {
     attribute(fault);
-    if (std::any_of(past.begin(), past.end(), [&](const reported& r) { return r.is_repeated_by(fault); }))
-      continue;
+    if (is_old_news(past, fault)) continue;
     const auto cause = std::find_if(groups.begin(), groups.end(), [&](const auto& group) {
       const arrived_fault& first = group.front();
-      return first.launch && fault.launch ? same_queue(first, fault) : same_access(first.note, fault.note);
+      return first.launch && fault.launch
+                 ? same_queue(first, fault)
+                 : same_line(first.note, fault.note) && first.note.id == fault.note.id;
     });
     (cause != groups.end() ? *cause : groups.emplace_back()).push_back(std::move(fault));
   }

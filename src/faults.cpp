@@ -88,6 +88,8 @@ void check_later(cudaError_t status, const char* call) noexcept {
   queue_fault(describe_status(status, call), std::this_thread::get_id());
 }
 
+void note_loss_reported() noexcept { loss_reported = true; }
+
 void throw_status(cudaError_t status, const char* call, site at) {
   const report failure = describe_status(status, call);
   if (failure.facts.context_lost) {
@@ -118,6 +120,15 @@ void wait_for_event(cudaEvent_t event, const call_site& call) {
 void wait_for_device(const call_site& call) {
   const std::uint32_t last = last_launch_number();
   wait(call, synchronize_and_free_garbage, [&] { settle(last, nullptr); });
+}
+
+void wait_for_device_sparing_captures(const call_site& call) {
+  const auto free_something = [] {
+    const relaxed_capture relaxed;
+    void* byte = nullptr;
+    return succeeded(cudaMalloc(&byte, 1)) ? cudaFree(byte) : cudaDeviceSynchronize();
+  };
+  wait(call, free_something, [] {});
 }
 
 bool print_pending_faults() {

@@ -34,7 +34,10 @@ bool may_hide_views(const argument& a) {
 
 [[noreturn]] void throw_refusal(cudaError_t status, const kernel_ref& kernel, const launch_facts& launch,
                                 bool checked) {
-  if (kills_context(status) && blocks(launch.stream)) raise(report_crashed_launch(status, launch), launch.at);
+  if (kills_context(status) && blocks(launch.stream)) {
+    note_loss_reported();
+    raise(report_crashed_launch(status, launch), launch.at);
+  }
   if (status == cudaErrorInvalidValue || status == cudaErrorInvalidConfiguration ||
       status == cudaErrorLaunchOutOfResources) {
     cudaFuncAttributes attributes{};

@@ -19,6 +19,7 @@ function(cuguard_add_suite name)
 endfunction()
 
 add_subdirectory(catalogue)
+add_subdirectory(codegen)
 add_subdirectory(compile_fail)
 add_subdirectory(docs)
 add_subdirectory(emulator)

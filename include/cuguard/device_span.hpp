@@ -25,7 +25,7 @@ class device_span {
                                       [[maybe_unused]] detail::site at = detail::site::here())
       : core_(first, first != nullptr ? n.bits : 0) {
     CUGUARD_ON_HOST(detail::checked_size(n, detail::element_of<T>(), at);)
-    core_.template expect<detail::fault::subrange>(!n.negative, 0, 0, n.bits, at);
+    core_.template expect<detail::fault::subrange>(!n.negative, 0, 0, n.bits, {});
   }
 
   template <class U, detail::require<detail::adds_qualifiers<U, T>> = 0>

@@ -19,8 +19,8 @@ struct transfer_call {
   site at;
 };
 
-void copy_region(const region& to, const region& from, element type, const transfer_call& call);
-void fill_region(const region& to, const std::byte* value, element type, const transfer_call& call);
+void copy_region(const region& to, const region& from, element type, const transfer_call& how);
+void fill_region(const region& to, const std::byte* value, element type, const transfer_call& how);
 /// Element `i` of a flat run. Throws `out_of_bounds` or `unallocated`.
 region element_of_region(const region& run, std::ptrdiff_t i, element type, site at);
 

@@ -182,6 +182,10 @@ report report_still_running(report fault) {
                    "not thrown yet: if the program hangs, other threads are waiting for the one that failed");
 }
 
+report report_consequence(report fault) {
+  return fault.add("note", "not thrown: this kernel was queued behind one whose fault already was");
+}
+
 report report_uncollected(report fault) {
   fault.deferred = true;
   return fault.add("detected", "at exit: no wait collected it");

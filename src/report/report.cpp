@@ -43,7 +43,7 @@ error render(const report& finding, const char* prefix, site at) {
 
 }  // namespace
 
-report::report(errc kind, std::string summary) : headline(cat(title(kind), ": ", std::move(summary))) {
+report::report(errc kind, const std::string& summary) : headline(cat(title(kind), ": ", summary)) {
   facts.kind = kind;
 }
 

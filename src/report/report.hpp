@@ -16,7 +16,7 @@ struct report {
     std::string text;
   };
 
-  report(errc kind, std::string summary);
+  report(errc kind, const std::string& summary);
 
   /// Does nothing for empty text.
   report& add(const char* label, std::string text);
@@ -65,6 +65,7 @@ report report_kernel_fault(const arrived_fault& fault);
 /// The first, with a line for those that were queued behind it.
 report report_kernel_faults(const std::vector<arrived_fault>& faults, bool overflowed);
 report report_still_running(report fault);
+report report_consequence(report fault);
 report report_uncollected(report fault);
 
 // arguments.cpp: a call was given the wrong thing.

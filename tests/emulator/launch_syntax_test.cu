@@ -74,7 +74,9 @@ TEST(launch_syntax, accepts_every_way_to_name_a_kernel) {
   void (*const table[])(int*) = {special<0>, special<4>};
   // clang-format off
   nested::sum<2, std::vector<int>><<<dim3{1, 1}, 64 >> 6>>>(p, 1, 2);
+#ifndef __clang_analyzer__  // Only nvcc and the rewriter take this spelling.
   if (p) ::scale << <1, std::is_void_v<void>>> >(p, nullptr, 2);
+#endif
   if (p) (*table[0])<<<1, 1>>>(p + 1);
   table[1]<<<1, 1, 0, nullptr>>>(p + 2);
   special<(2 > 1)><<<1, 1>>>(p + 3);

@@ -117,6 +117,16 @@ TEST_F(Faults, ThoseQueuedBehindOneAreListedInItsReport) {
                 "2 launches failed");
 }
 
+TEST_F(Faults, ALoopOfFailingLaunchesThrowsOnce) {
+  auto other = data.clone();
+  const error e = caught([&] {
+    for (int i = 0; i < 3000; ++i) launch(write_at<int>, {1, 1}, i % 2 == 0 ? data : other, 4);
+    synchronize();
+  });
+  EXPECT_EQ(e.index(), 4);
+  EXPECT_EQ(load(data), 1);
+}
+
 TEST_F(Faults, ThoseOfSeparateStreamsAreThrownSeparately) {
   const stream a, b;
   support::preload(write_at<int>);

@@ -36,6 +36,7 @@ TEST(Owners, MovesAndResetLeaveThemUnallocated) {
 
 TEST(Owners, TheyLiveInContainersAndHaveAnAddress) {
   std::vector<device_buffer<int>> buffers;
+  buffers.reserve(2);
   for (int n = 0; n < 5; ++n) buffers.push_back(to_device(std::vector{n}));
   buffers.erase(buffers.begin());
   const device_buffer<int>* const first = &buffers[0];

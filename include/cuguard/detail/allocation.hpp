@@ -82,7 +82,7 @@ class allocation {
     return std::exchange(held_, empty);
   }
   void hold(record& entry) noexcept;
-  allocation copy_as(const char* call, count size, count rows, site at) const;
+  allocation copy_as(const char* name, count size, count rows, site at) const;
   [[noreturn]] void throw_unallocated(site at) const;
 
   holding held_;

@@ -157,6 +157,7 @@ class flat_owner : public owner<Buffer, T, Kind> {
 }  // namespace cuguard::detail
 
 /// Declares an owner's moves, and deletes its copies in a way that tells the user what to write.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
 #define CUGUARD_MOVE_ONLY(Buffer)                                                                          \
   Buffer(Buffer&&) noexcept = default;                                                                     \
   Buffer& operator=(Buffer&&) noexcept = default;                                                          \
@@ -164,3 +165,4 @@ class flat_owner : public owner<Buffer, T, Kind> {
   detail::advice::use_clone_to_copy_or_std_move_to_transfer_a_buffer operator=(                            \
       detail::advice::use_clone_to_copy_or_std_move_to_transfer<Buffer>) = delete;                         \
   ~Buffer() = default
+// NOLINTEND(bugprone-macro-parentheses)

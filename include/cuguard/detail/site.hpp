@@ -31,14 +31,20 @@ struct site {
 template <class I>
 using if_integer = require<std::is_integral_v<decltype(+std::declval<I>())>>;
 
+// In device code, nvcc gives `__builtin_LINE` the line of the last template constraint that it looked at
+// while resolving the call. So no function that a kernel calls with its line, and no parameter of one, has
+// any.
+
 /// An index with the line that wrote it: `operator[]` can have no default argument, but its parameter can.
 struct subscript {
   std::ptrdiff_t value;
   site at;
 
-  template <class I, if_integer<I> = 0>
-  CUGUARD_INLINE constexpr subscript(I i, const char* file = __builtin_FILE(), int line = __builtin_LINE())
-      : value(static_cast<std::ptrdiff_t>(+i)), at{file, line} {}
+  template <class I>
+  CUGUARD_INLINE constexpr subscript(I i, site line = site::here())
+      : value(static_cast<std::ptrdiff_t>(+i)), at(line) {
+    static_assert(std::is_integral_v<decltype(+i)>, "cuguard: an index must be an integer");
+  }
 };
 
 /// A number of elements of any integer type, which remembers whether it was negative.
@@ -46,10 +52,12 @@ struct count {
   std::size_t bits;
   bool negative;
 
-  template <class I, if_integer<I> = 0>
-  CUGUARD_INLINE constexpr count(I n)
-      : bits(static_cast<std::size_t>(+n)),
-        negative(std::is_signed_v<decltype(+n)> && static_cast<std::ptrdiff_t>(+n) < 0) {}
+  CUGUARD_INLINE constexpr count(long long n) : bits(static_cast<std::size_t>(n)), negative(n < 0) {}
+  CUGUARD_INLINE constexpr count(long n) : count(static_cast<long long>(n)) {}
+  CUGUARD_INLINE constexpr count(int n) : count(static_cast<long long>(n)) {}
+  CUGUARD_INLINE constexpr count(unsigned long long n) : bits(n), negative(false) {}
+  CUGUARD_INLINE constexpr count(unsigned long n) : bits(n), negative(false) {}
+  CUGUARD_INLINE constexpr count(unsigned n) : bits(n), negative(false) {}
 };
 
 /// A buffer's name, from any kind of string.

@@ -14,7 +14,8 @@ struct kernel_definition {
 void append(std::string& list, const std::string& item) { list += (list.empty() ? "" : ", ") + item; }
 
 token_range template_parameters_before(const source& code, std::size_t marker) {
-  for (std::size_t i = marker; i-- > 0 && !code[i].is_any({";", "{", "}"});) {
+  for (std::size_t i = marker; i-- > 0;) {
+    if (code[i].is_any({";", "{", "}"})) break;
     const std::size_t open = code.opener(i);
     if (code[i].is(">") && code[open - 1].is("template")) return {open + 1, i};
     i = open;

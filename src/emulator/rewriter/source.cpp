@@ -78,7 +78,10 @@ std::string source::edited() const {
   const char* copied_to = text_.data();
   for (const auto& [index, change] : edits_) {
     const std::string_view original = tokens_[index].text;
-    result.append(copied_to, original.data()).append(change.before).append(change.text).append(change.after);
+    result.append(copied_to, original.cbegin())
+        .append(change.before)
+        .append(change.text)
+        .append(change.after);
     copied_to = original.data() + original.size();
   }
   return result.append(copied_to, text_.data() + text_.size());
