@@ -143,3 +143,10 @@ cudaError_t cudaGetSymbolSize(size_t* size, const void* symbol) {
     require(*size != 0, cudaErrorNotSupported);
   });
 }
+
+// Labels an allocation for reports. This is no runtime call: it cannot fail, and leaves the last error alone.
+extern "C" void cuguard_emulator_name_allocation(const void* address, const char* description) {
+  machine& m = machine::instance();
+  const std::lock_guard lock(m.lock);
+  m.memory.name(address, description ? description : "");
+}

@@ -70,6 +70,11 @@ void memory_table::release_all_of(int device) {
   }
 }
 
+void memory_table::name(const void* address, std::string description) {
+  if (const allocation* const home = find(address))
+    listed_.at(home->address).description = std::move(description);
+}
+
 const allocation* memory_table::find(const void* address) const noexcept {
   const auto after = listed_.upper_bound(static_cast<const std::byte*>(address));
   if (after == listed_.begin()) return nullptr;

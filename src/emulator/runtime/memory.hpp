@@ -19,6 +19,8 @@ struct allocation {
   int device;
   /// Counts the allocations of the process, from 1.
   std::uint64_t number = 0;
+  /// What `cuguard_emulator_name_allocation` called it; otherwise empty.
+  std::string description = {};
 
   bool is_host() const noexcept { return kind == memory_kind::pinned || kind == memory_kind::registered; }
 };
@@ -37,6 +39,8 @@ class memory_table {
   /// Frees an allocation that is not listed.
   void release(const allocation& unlisted);
   void release_all_of(int device);
+  /// Gives a description to the allocation that holds `address`, if there is one.
+  void name(const void* address, std::string description);
 
   /// The allocation that holds `address`, or null.
   const allocation* find(const void* address) const noexcept;
