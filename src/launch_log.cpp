@@ -51,6 +51,15 @@ struct launch_log {
   }
 };
 
+/// With relocatable device code, a static kernel is named `__nv_static_<length>_<file>_<name>`.
+std::string without_file_prefix(const std::string& name) {
+  constexpr std::string_view prefix = "__nv_static_";
+  if (name.compare(0, prefix.size(), prefix) != 0) return name;
+  std::size_t digits = 0;
+  const std::size_t length = std::stoul(name.substr(prefix.size()), &digits);
+  return name.substr(std::min(prefix.size() + digits + length + 2, name.size()));
+}
+
 }  // namespace
 
 const std::string& kernel_name(const kernel_ref& kernel) {
@@ -66,7 +75,7 @@ const std::string& kernel_name(const kernel_ref& kernel) {
     return unknown;
   }
   const std::lock_guard lock(log.mutex);
-  return log.names.emplace(kernel.address, name).first->second;
+  return log.names.emplace(kernel.address, without_file_prefix(name)).first->second;
 }
 
 std::uint32_t log_launch(const launch_facts& launch) {
