@@ -13,12 +13,28 @@
 #define __CLANG_CUDA_WRAPPERS_NEW
 #define __syncthreads emulated_syncthreads
 
+// glibc has declared these as host functions.
+#define __cosf emulated_cosf
+#define __exp10f emulated_exp10f
+#define __expf emulated_expf
+#define __log10f emulated_log10f
+#define __log2f emulated_log2f
+#define __logf emulated_logf
+#define __powf emulated_powf
+#define __sincosf emulated_sincosf
+#define __sinf emulated_sinf
+#define __tanf emulated_tanf
+#define __tanhf emulated_tanhf
+
 // `host` means nothing on a __device__ variable.
 #pragma clang diagnostic ignored "-Wignored-attributes"
 
 #pragma clang force_cuda_host_device begin
 #include <cuguard/emulator/prelude.hpp>
 #pragma clang force_cuda_host_device end
+
+// Thrust and libcu++ must find a host compiler.
+#undef __CUDA__
 
 #undef __global__
 #undef __device__

@@ -33,7 +33,15 @@ endfunction()
 
 function(_cuguard_emulate target scope)
   target_link_libraries(${target} ${scope} cuguard::core cuguard::emulator)
+  # Once installed, the shadowing headers are system headers like the toolkit's, and only the order counts.
+  target_include_directories(${target} BEFORE ${scope}
+                             "$<TARGET_PROPERTY:cuguard::emulator,INTERFACE_INCLUDE_DIRECTORIES>")
   target_compile_definitions(${target} ${scope} CUGUARD_EMULATOR CUGUARD_CHECKS=1)
+
+  # Since CUDA 13, Thrust and libcu++ have a directory of their own, which nvcc searches unasked.
+  get_target_property(toolkit CUDA::toolkit INTERFACE_INCLUDE_DIRECTORIES)
+  list(TRANSFORM toolkit APPEND /cccl)
+  target_include_directories(${target} SYSTEM PRIVATE ${toolkit})
 
   # The rewriter goes first, so that a launcher such as ccache sees the rewritten file.
   get_property(launcher TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER)

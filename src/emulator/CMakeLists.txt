@@ -1,12 +1,16 @@
 add_executable(cuguard_rewriter
   rewriter/compiler.cpp
   rewriter/declarator.cpp
+  rewriter/device_code.cpp
   rewriter/kernels.cpp
   rewriter/launches.cpp
+  rewriter/loops.cpp
   rewriter/main.cpp
   rewriter/shared_variables.cpp
   rewriter/source.cpp
-  rewriter/tokens.cpp)
+  rewriter/tokens.cpp
+  rewriter/unsupported.cpp
+  rewriter/volatile_stores.cpp)
 add_executable(cuguard::rewriter ALIAS cuguard_rewriter)
 set_target_properties(cuguard_rewriter PROPERTIES EXPORT_NAME rewriter)
 
@@ -26,10 +30,18 @@ add_library(cuguard_emulator SHARED
   device/block.cpp
   device/fiber.cpp
   device/grid.cpp
+  device/lanes.cpp
   device/shared_memory.cpp
+  device/spin_watch.cpp
+  device/wait_report.cpp
+  device/warp.cpp
+  language/c_library.cpp
+  language/math.cpp
+  language/rounding.cpp
   runtime/faults.cpp
   runtime/machine.cpp
   runtime/memory.cpp
+  runtime/pageable.cpp
   runtime/scheduler.cpp
   runtime/symbols.cpp)
 add_library(cuguard::emulator ALIAS cuguard_emulator)
@@ -40,6 +52,11 @@ set_target_properties(cuguard_emulator PROPERTIES
 
 cmake_path(SET public_headers NORMALIZE "${CMAKE_CURRENT_SOURCE_DIR}/../../include")
 target_include_directories(cuguard_emulator PUBLIC "$<BUILD_INTERFACE:${public_headers}>")
+# These shadow the toolkit's headers, so they come before it.
+include(GNUInstallDirs)
+target_include_directories(cuguard_emulator INTERFACE
+  "$<BUILD_INTERFACE:${public_headers}/cuguard/emulator/toolkit>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/cuguard/emulator/toolkit>")
 # CUDA::toolkit is the headers alone.
 target_link_libraries(cuguard_emulator PUBLIC CUDA::toolkit Threads::Threads)
 

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cuguard/emulator/synchronization.hpp>
+#include <cuguard/emulator/trap.hpp>
 
 namespace cuguard::detail::emulator {
 
 /// Replaces `*address` by `update(*address)` and returns the old value.
 template <class T, class Update>
 T atomic_update(T* address, Update update) noexcept {
+  require_aligned(address);
   T old;
   T updated;
   __atomic_load(address, &old, __ATOMIC_RELAXED);
@@ -17,6 +19,32 @@ T atomic_update(T* address, Update update) noexcept {
   // An atomic that changes nothing is what a spin-wait looks like.
   // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits count, as they do for the exchange
   if (__builtin_memcmp(&old, &updated, sizeof(T)) == 0) note_spin();
+  return old;
+}
+
+/// Each element is atomic by itself, as on a card.
+template <class Vector>
+Vector atomic_add_floats(Vector* address, Vector value) noexcept {
+  require_aligned(address);
+  for (std::size_t i = 0; i < sizeof(Vector) / sizeof(float); ++i) {
+    float& element = reinterpret_cast<float*>(&value)[i];
+    element = atomic_update(reinterpret_cast<float*>(address) + i, [=](float old) { return old + element; });
+  }
+  return value;
+}
+
+template <class T>
+using wide_t = std::enable_if_t<sizeof(T) == 16 && alignof(T) >= 16 && std::is_trivially_copyable_v<T>, T>;
+
+/// Stores `value` if `*address` has the bits of `*compare`. Kernel threads take turns, so this is atomic
+/// among them without the library that 16-byte atomics need.
+template <class T>
+T exchange_wide(T* address, const T* compare, const T& value) noexcept {
+  require_aligned(address);
+  note_spin();
+  const T old = *address;
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits count
+  if (__builtin_memcmp(address, compare, sizeof(T)) == 0) *address = value;
   return old;
 }
 
@@ -38,6 +66,21 @@ inline int wrapping_add(int a, unsigned b) noexcept { return static_cast<int>(st
 #define CUGUARD_ATOMIC(name, T, result) CUGUARD_ATOMIC_WITH(name, T, result, T value)
 #define CUGUARD_ATOMIC_CAS(T) \
   CUGUARD_ATOMIC_WITH(atomicCAS, T, old == compare ? value : old, T compare, T value)
+#define CUGUARD_WIDE_ATOMICS(scope)                                                                \
+  inline float2 atomicAdd##scope(float2* address, float2 value) noexcept {                         \
+    return cuguard::detail::emulator::atomic_add_floats(address, value);                           \
+  }                                                                                                \
+  inline float4 atomicAdd##scope(float4* address, float4 value) noexcept {                         \
+    return cuguard::detail::emulator::atomic_add_floats(address, value);                           \
+  }                                                                                                \
+  template <class T>                                                                               \
+  cuguard::detail::emulator::wide_t<T> atomicCAS##scope(T* address, T compare, T value) noexcept { \
+    return cuguard::detail::emulator::exchange_wide(address, &compare, value);                     \
+  }                                                                                                \
+  template <class T>                                                                               \
+  cuguard::detail::emulator::wide_t<T> atomicExch##scope(T* address, T value) noexcept {           \
+    return cuguard::detail::emulator::exchange_wide(address, address, value);                      \
+  }
 // NOLINTEND(bugprone-macro-parentheses)
 #define CUGUARD_INTEGER_ATOMIC(name, result) \
   CUGUARD_ATOMIC(name, int, result)          \
@@ -67,7 +110,11 @@ CUGUARD_ATOMIC_CAS(int)
 CUGUARD_ATOMIC_CAS(unsigned short)
 CUGUARD_ATOMIC_CAS(unsigned)
 CUGUARD_ATOMIC_CAS(unsigned long long)
+CUGUARD_WIDE_ATOMICS()
+CUGUARD_WIDE_ATOMICS(_block)
+CUGUARD_WIDE_ATOMICS(_system)
 
+#undef CUGUARD_WIDE_ATOMICS
 #undef CUGUARD_INTEGER_ATOMIC
 #undef CUGUARD_ATOMIC_CAS
 #undef CUGUARD_ATOMIC

@@ -2,33 +2,39 @@
 #pragma once
 
 // The toolkit's headers leave these qualifiers alone when they are already defined.
-#define __host__
 #define __device__
 #define __constant__
 #define __managed__
 #define __grid_constant__
-#define __launch_bounds__(...)
 #define __maxnreg__(...)
 
 // The rewriter looks for the two markers. Tools that read a file without it get plain C++ for them.
 #ifdef CUGUARD_REWRITING
 #define __global__ __cuguard_global__
+#define __host__ __cuguard_host__
+#define __launch_bounds__(...) __cuguard_launch_bounds__(__VA_ARGS__)
 #define __shared__ __cuguard_shared__
 #else
 #define __global__
+#define __host__
+#define __launch_bounds__(...)
 #define __shared__ static
 #endif
 
 #include <cuda_runtime.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include <cuguard/emulator/atomics.hpp>
+#include <cuguard/emulator/bits.hpp>
+#include <cuguard/emulator/c_library.hpp>
+#include <cuguard/emulator/cache_hints.hpp>
 #include <cuguard/emulator/math.hpp>
+#include <cuguard/emulator/progress.hpp>
 #include <cuguard/emulator/rewritten.hpp>
+#include <cuguard/emulator/rounding.hpp>
 #include <cuguard/emulator/synchronization.hpp>
 #include <cuguard/emulator/thread.hpp>
+#include <cuguard/emulator/trap.hpp>
+#include <cuguard/emulator/warp.hpp>
 
 // Empty, since libstdc++ writes __attribute__((__noinline__)), in which an attribute cannot nest.
 #undef __noinline__
@@ -36,19 +42,26 @@
 
 inline constexpr int warpSize = 32;
 
-namespace cuguard::detail::emulator {
-
-/// Ends the running kernel with an error that lasts until the process ends.
-[[noreturn]] void abort_kernel(cudaError_t status) noexcept;
-
-}  // namespace cuguard::detail::emulator
-
-[[noreturn]] inline void __trap() noexcept {
-  cuguard::detail::emulator::abort_kernel(cudaErrorLaunchFailure);
-}
-
 // The toolkit declares this overload for nvcc only.
 template <class... P>
 cudaError_t cudaFuncSetAttribute(void (*kernel)(P...), cudaFuncAttribute attribute, int value) {
   return cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel), attribute, value);
 }
+
+#ifndef __clang__
+#define __builtin_assume(condition) static_cast<void>(0)
+#endif
+
+// Tells the headers in toolkit/ that this is a .cu file.
+#define CUGUARD_KERNEL_LANGUAGE
+
+// From here on the file is compiled as in nvcc's device pass, since sources keep their kernels behind these
+// macros. There is no second pass, so host code takes the `__CUDA_ARCH__` branches too.
+#define __CUDACC__ 1
+#define __CUDACC_VER_MAJOR__ (CUDART_VERSION / 1000)
+#define __CUDACC_VER_MINOR__ (CUDART_VERSION % 1000 / 10)
+#ifndef CUGUARD_EMULATOR_ARCH
+#define __CUDA_ARCH__ 900
+#elif CUGUARD_EMULATOR_ARCH != 0
+#define __CUDA_ARCH__ CUGUARD_EMULATOR_ARCH
+#endif

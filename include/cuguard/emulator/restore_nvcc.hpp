@@ -1,0 +1,3 @@
+// Undoes hide_nvcc.hpp.
+#pragma pop_macro("__CUDA_ARCH__")
+#pragma pop_macro("__CUDACC__")

@@ -1,0 +1,28 @@
+// How a thread ends its kernel with an error.
+#pragma once
+
+#include <driver_types.h>
+
+#include <cstdint>
+#include <cstdlib>
+#include <cuguard/emulator/thread.hpp>
+
+namespace cuguard::detail::emulator {
+
+/// Ends the running kernel with an error that lasts until the process ends.
+[[noreturn]] void abort_kernel(cudaError_t status) noexcept;
+
+/// A card wants an access aligned to its size, where a CPU would carry on.
+template <class T>
+void require_aligned(const T* address) noexcept {
+  if (reinterpret_cast<std::uintptr_t>(address) % sizeof(T) != 0 && in_kernel())
+    abort_kernel(cudaErrorMisalignedAddress);
+}
+
+}  // namespace cuguard::detail::emulator
+
+[[noreturn]] inline void __trap() noexcept {
+  // The host gets here through the `__CUDA_ARCH__` branch of a `__host__ __device__` function.
+  if (!cuguard::detail::emulator::in_kernel()) std::abort();
+  cuguard::detail::emulator::abort_kernel(cudaErrorLaunchFailure);
+}
