@@ -1,10 +1,9 @@
 #include "device/block.hpp"
 
 #include <cuguard/emulator/rewritten.hpp>
-#include <cuguard/emulator/synchronization.hpp>
 
 #include "device/fatal.hpp"
-#include "device/limits.hpp"
+#include "device/wait_report.hpp"
 
 extern "C" {
 uint3 threadIdx;
@@ -18,16 +17,10 @@ namespace cuguard::detail::emulator {
 block_context this_block;
 __thread bool running_kernel = false;
 
-struct worker {
-  // Unoptimised code and the C library need room beyond what a GPU thread may use.
-  fiber stack{limits::local_bytes + 128 * 1024};
-  uint3 thread{};
-  worker* next = nullptr;
-};
-
 namespace {
 
 constexpr unsigned spins_per_yield = 64;
+constexpr unsigned yields_per_settling = 16;
 
 block* running_block = nullptr;
 worker* idle_workers = nullptr;
@@ -38,18 +31,7 @@ void dismiss(worker& idle) noexcept { idle.next = std::exchange(idle_workers, &i
 
 }  // namespace
 
-void block::worker_queue::push(worker& arrival) noexcept {
-  arrival.next = nullptr;
-  (first ? last->next : first) = &arrival;
-  last = &arrival;
-}
-
-worker* block::worker_queue::pop() noexcept { return first ? std::exchange(first, first->next) : nullptr; }
-
-block::~block() {
-  while (worker* const left = ready_.pop()) dismiss(*left);
-  while (worker* const left = at_barrier_.pop()) dismiss(*left);
-}
+block::~block() { for_each_thread(dismiss); }
 
 void block::start(uint3 index) noexcept {
   const launch_shape& shape = call_.shape();
@@ -65,7 +47,7 @@ cudaError_t block::run() {
   blockDim = shape.block;
   blockIdx = index_;
   this_block = context_;
-  yields_left_ = 64 + 4 * shape.threads_per_block();
+  patience_ = 64 + 4 * static_cast<int>(shape.threads_per_block());
 
   running_block = this;
   running_kernel = true;
@@ -75,6 +57,9 @@ cudaError_t block::run() {
   if (status_ == cudaErrorNotReady) {
     context_ = this_block;
     shared_.save(shape.shared_bytes);
+  } else if (status_ == cudaSuccess && in_warp_functions_ != 0) {
+    report_deadlock(*this);
+    status_ = cudaErrorLaunchTimeout;
   }
   return status_;
 }
@@ -95,17 +80,47 @@ fiber& block::choose_next() noexcept {
     current_->stack.restart(&work);
     return current_->stack;
   }
-  if (!ready_.first) std::swap(ready_, at_barrier_);
+  if (ready_.empty()) unblock();
   current_ = ready_.pop();
   if (!current_) return host_;
   threadIdx = current_->thread;
   return current_->stack;
 }
 
-void block::suspend_in(worker_queue& queue) noexcept {
+// No thread can run, so the barrier has all that are left, unless some are held in their warps.
+void block::unblock() noexcept {
+  if (in_warp_functions_ != 0) return settle_warps();
+  std::swap(ready_, at_barrier_);
+  last_votes_ = std::exchange(votes_, {});
+  barrier_since_yield_ = true;
+}
+
+// Every live thread must have started and be suspended.
+void block::settle_warps() noexcept {
+  using lane_masks = std::array<unsigned, limits::threads_per_block / lanes_per_warp>;
+  const auto mark = [](lane_masks& masks, const worker& each) {
+    const unsigned rank = rank_in_block(each.thread);
+    masks[rank / lanes_per_warp] |= 1U << rank % lanes_per_warp;
+  };
+  lane_masks elsewhere{};
+  lane_masks running{};
+  at_barrier_.for_each([&](const worker& each) { mark(elsewhere, each); });
+  ready_.for_each([&](const worker& each) {
+    mark(elsewhere, each);
+    if (each.wait != wait_kind::spin) mark(running, each);
+  });
+  for (std::size_t i = 0; i < warps_.size(); ++i) warps_[i].settle(elsewhere[i], running[i], ready_);
+}
+
+worker& block::prepare_to_wait(wait_kind wait, call_site site) noexcept {
   worker& self = *current_;
   self.thread = threadIdx;
-  queue.push(self);
+  self.wait = wait;
+  self.site = site;
+  return self;
+}
+
+void block::suspend(worker& self) noexcept {
   fiber& next = status_ == cudaSuccess ? choose_next() : host_;
   if (&next != &self.stack) self.stack.switch_to(next);
 }
@@ -115,12 +130,48 @@ void block::retire_for(fiber& next, worker& retiring) noexcept {
   retiring.stack.leave_for(next);
 }
 
-void block::wait_at_barrier() noexcept { suspend_in(at_barrier_); }
+void block::wait_at_barrier(call_site site) noexcept {
+  worker& self = prepare_to_wait(wait_kind::barrier, site);
+  at_barrier_.push(self);
+  suspend(self);
+}
 
-void block::yield() noexcept {
+barrier_votes block::vote_at_barrier(bool in_favour, call_site site) noexcept {
+  ++(in_favour ? votes_.in_favour : votes_.against);
+  wait_at_barrier(site);
+  return last_votes_;
+}
+
+warp_result block::meet_in_warp(const warp_request& request, call_site site) noexcept {
+  if (warps_.empty()) {
+    const unsigned threads = call_.shape().threads_per_block();
+    for (unsigned first = 0; first < threads; first += lanes_per_warp)
+      warps_.emplace_back(first_lanes(threads - first));
+  }
+  worker& self = prepare_to_wait(wait_kind::warp, site);
+  self.request = request;
+  const unsigned rank = rank_in_block();
+  ++in_warp_functions_;
+  warps_[rank / lanes_per_warp].arrive(rank % lanes_per_warp, self, ready_);
+  suspend(self);
+  --in_warp_functions_;
+  return self.result;
+}
+
+void block::yield(call_site site) noexcept {
   this_block.spins_before_yield = spins_per_yield;
-  if (--yields_left_ == 0) status_ = cudaErrorNotReady;
-  suspend_in(ready_);
+  // A spin that goes through barriers takes the whole block round with it, so it uses up the turn sooner.
+  patience_ -= std::exchange(barrier_since_yield_, false)
+                   ? 1 + static_cast<int>(call_.shape().threads_per_block() / 8)
+                   : 1;
+  if (patience_ <= 0) status_ = cudaErrorNotReady;
+
+  worker& self = prepare_to_wait(wait_kind::spin, site);
+  ready_.push(self);
+  // While a thread spins the block never comes to rest, and the thread may be waiting for a warp's result.
+  if (++yields_ % yields_per_settling == 0 && in_warp_functions_ != 0 && this_block.unstarted_threads == 0)
+    settle_warps();
+  suspend(self);
 }
 
 void block::exit_thread() noexcept {
@@ -133,8 +184,11 @@ void block::abort(cudaError_t status) noexcept {
   retire_for(host_, *current_);
 }
 
-void wait_at_barrier() noexcept { block::running().wait_at_barrier(); }
-void yield_thread() noexcept { block::running().yield(); }
+void wait_at_barrier(call_site site) noexcept { block::running().wait_at_barrier(site); }
+barrier_votes vote_at_barrier(bool in_favour, call_site site) noexcept {
+  return block::running().vote_at_barrier(in_favour, site);
+}
+void yield_thread(call_site site) noexcept { block::running().yield(site); }
 void exit_thread() noexcept { block::running().exit_thread(); }
 [[noreturn]] void abort_kernel(cudaError_t status) noexcept { block::running().abort(status); }
 

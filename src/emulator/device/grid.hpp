@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "device/block.hpp"
+#include "device/spin_watch.hpp"
 
 namespace cuguard::detail::emulator {
 
@@ -13,15 +14,18 @@ class grid {
   explicit grid(const kernel_call& call) noexcept;
 
   /// Runs until the kernel ends or a block keeps spinning. The result is as for `block::run`.
-  cudaError_t run();
+  /// A kernel that is found to spin for good is reported, and ends with `cudaErrorLaunchTimeout`.
+  cudaError_t run(const allocation_lister& allocations);
 
  private:
   bool can_start_block() const noexcept;
+  cudaError_t check_for_progress(const allocation_lister& allocations);
 
   const kernel_call& call_;
   std::uint64_t id_;
   std::uint64_t started_ = 0;
   std::deque<std::unique_ptr<block>> suspended_;
+  spin_watch watch_;
 };
 
 }  // namespace cuguard::detail::emulator

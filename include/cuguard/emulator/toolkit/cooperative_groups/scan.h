@@ -1,0 +1,26 @@
+// Stands in for the toolkit's header, which only nvcc can compile.
+#pragma once
+
+#include <cooperative_groups.h>
+
+#include <cuguard/emulator/group_operators.hpp>
+
+namespace cooperative_groups {
+
+template <class T, class Operator = plus<T>>
+T inclusive_scan(const coalesced_group& group, T value, Operator combine = {}, CUGUARD_CALL_SITE) {
+  for (unsigned distance = 1; distance < group.size(); distance *= 2) {
+    const T earlier = group.shfl_up(value, distance, site);
+    if (distance <= group.thread_rank()) value = combine(value, earlier);
+  }
+  return value;
+}
+
+/// The first thread gets `T{}`, whatever the operator.
+template <class T, class Operator = plus<T>>
+T exclusive_scan(const coalesced_group& group, T value, Operator combine = {}, CUGUARD_CALL_SITE) {
+  const T earlier = group.shfl_up(inclusive_scan(group, value, combine, site), 1, site);
+  return group.thread_rank() == 0 ? T{} : earlier;
+}
+
+}  // namespace cooperative_groups

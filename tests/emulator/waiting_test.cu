@@ -1,0 +1,156 @@
+// Threads that wait for each other, where a card would hang or is free to do anything.
+#include <sys/resource.h>
+
+#include <chrono>
+
+#include "device_ints.hpp"
+
+namespace {
+
+constexpr unsigned all_lanes = 0xffffffff;
+
+// The errors last until the process ends, and the limit is read once, so these run in a new process.
+template <class Launch>
+void expect_outcome(Launch launch, cudaError_t status, const char* report) {
+  testing::FLAGS_gtest_death_test_style = "threadsafe";
+  const auto run = [&] {
+    setenv("CUGUARD_EMULATOR_SPIN_SECONDS", "0.3", 1);
+    const device_ints memory(64);
+    launch(memory);
+    _Exit(cudaDeviceSynchronize() == status ? 0 : 1);
+  };
+  EXPECT_EXIT(run(), testing::ExitedWithCode(0), report);
+}
+
+__global__ void shuffle_in_half_a_warp(int* out) {
+  if (threadIdx.x < 16) out[threadIdx.x] = __shfl_sync(all_lanes, 1, 0);
+  __syncthreads();
+}
+
+TEST(waiting, a_deadlock_is_reported_with_every_place) {
+  expect_outcome([](int* out) { shuffle_in_half_a_warp<<<2, 64>>>(out); }, cudaErrorLaunchTimeout,
+                 "deadlock.*waiting_test.cu:[0-9]+, in a shuffle with mask 0xffffffff: 16 threads.*"
+                 "waiting_test.cu:[0-9]+, at a barrier: 48 threads");
+}
+
+__global__ void shuffle(int* out, unsigned mask, int width) {
+  out[threadIdx.x] = __shfl_down_sync(mask, 1, 1, width);
+}
+
+TEST(waiting, an_undefined_shuffle_is_reported) {
+  expect_outcome([](int* out) { shuffle<<<1, 32>>>(out, 0xffff, 32); }, cudaErrorIllegalInstruction,
+                 "leaves out its own lane.*waiting_test.cu.*16,0,0");
+  expect_outcome([](int* out) { shuffle<<<1, 32>>>(out, all_lanes, 12); }, cudaErrorIllegalInstruction,
+                 "width");
+}
+
+TEST(waiting, a_shuffle_from_an_absent_lane_gives_nothing_plausible) {
+  const device_ints out(2);
+  shuffle<<<1, 2>>>(out, all_lanes, 32);
+  EXPECT_EQ(out.read(), (ints{1, 0x7ffd7ffd}));
+}
+
+__device__ int active_lanes() { return static_cast<int>(__activemask()); }
+
+__global__ void diverge(int* out) {
+  if (threadIdx.x % 2 == 0) {
+    out[threadIdx.x] = active_lanes();
+  } else {
+    atomicAdd(&out[threadIdx.x], active_lanes());
+  }
+}
+
+TEST(waiting, lanes_in_the_other_branch_are_not_active) {
+  const device_ints out(4);
+  diverge<<<1, 4>>>(out);
+  EXPECT_EQ(out.read(), (ints{0b0101, 0b1010, 0b0101, 0b1010}));
+}
+
+__global__ void spin_with_activemask(int* flag) {
+  if (threadIdx.x < 2) {
+    while (atomicAdd(flag, 0) == 0) __activemask();
+  } else {
+    atomicExch(flag, static_cast<int>(__activemask()));
+  }
+}
+
+TEST(waiting, lanes_that_spin_do_not_starve_the_other_branch) {
+  const device_ints flag(1);
+  spin_with_activemask<<<1, 4>>>(flag);
+  EXPECT_EQ(flag.read(), ints{0b1100});
+}
+
+__global__ void wait_for_flag(int* flag) {
+  if (threadIdx.x == 0) {
+    while (atomicAdd(flag, 0) == 0) __nanosleep(10);
+  }
+  __syncthreads();
+}
+
+__global__ void poll_together(int* flag) {
+  while (__syncthreads_or(threadIdx.x == 0 && atomicAdd(flag, 0) != 0) == 0) {
+  }
+}
+
+TEST(waiting, an_endless_spin_is_reported) {
+  expect_outcome([](int* flag) { wait_for_flag<<<3, 64>>>(flag); }, cudaErrorLaunchTimeout,
+                 "endless spin.*waiting_test.cu:[0-9]+, at a barrier: 189 threads");
+  expect_outcome([](int* flag) { poll_together<<<2, 64>>>(flag); }, cudaErrorLaunchTimeout, "endless spin");
+}
+
+TEST(waiting, a_grid_too_large_to_meet_is_reported) {
+  expect_outcome([](int* flag) { wait_for_flag<<<20, 1024>>>(flag); }, cudaErrorLaunchTimeout,
+                 "unstarted  4 blocks");
+}
+
+__device__ int global_count;
+
+// These look like spins, and go on until the host has seen them outlast the limit.
+__global__ void count_in_register(int* stop, int* out) {
+  int count = 0;
+  while (atomicAdd(stop, 0) == 0) ++count;
+  *out = count;
+}
+
+__global__ void count_in_memory(int* stop, int* count) {
+  while (atomicAdd(stop, 0) == 0) atomicAdd(count ? count : &global_count, 1);
+}
+
+void run_for_a_second(void (*kernel)(int*, int*), int* argument) {
+  int* stop = nullptr;
+  cudaMallocHost(&stop, sizeof(int));
+  *stop = 0;
+  kernel<<<1, 1>>>(stop, argument);
+  const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  while (std::chrono::steady_clock::now() < end) cudaStreamQuery(nullptr);
+  *stop = 1;
+}
+
+TEST(waiting, a_long_loop_is_not_taken_for_an_endless_spin) {
+  expect_outcome([](int* out) { run_for_a_second(count_in_register, out); }, cudaSuccess, "");
+  expect_outcome([](int* out) { run_for_a_second(count_in_memory, out); }, cudaSuccess, "");
+  expect_outcome([](int*) { run_for_a_second(count_in_memory, nullptr); }, cudaSuccess, "");
+}
+
+__global__ void count_warps(int* total) {
+  const int lanes = __reduce_add_sync(all_lanes, 1);
+  if (__syncthreads_and(lanes == 32) != 0 && threadIdx.x == 0) atomicAdd(total, 1);
+}
+
+long peak_kilobytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_maxrss;
+}
+
+TEST(waiting, memory_does_not_grow_with_the_grid) {
+  const device_ints total(1);
+  count_warps<<<1000, 32>>>(total);
+  EXPECT_EQ(total.read(), ints{1000});
+  const long before = peak_kilobytes();
+  count_warps<<<20000, 32>>>(total);
+  EXPECT_EQ(total.read(), ints{21000});
+  EXPECT_LT(peak_kilobytes() - before, 4 * 1024);
+}
+
+}  // namespace
