@@ -29,11 +29,12 @@ class launch_site {
 };
 
 /// A kernel's body starts with `if (!in_kernel()) return kernel_entry<...>::launch(stream, parameters...)`.
-template <class Function, Function* Kernel>
+/// The last two parameters go into its `kernel_signature`.
+template <class Function, Function* Kernel, unsigned MaxThreads, std::uint64_t StoredParameters>
 class kernel_entry;
 
-template <class... P, void (*Kernel)(P...)>
-class kernel_entry<void(P...), Kernel> {
+template <class... P, void (*Kernel)(P...), unsigned MaxThreads, std::uint64_t StoredParameters>
+class kernel_entry<void(P...), Kernel, MaxThreads, StoredParameters> {
  public:
   // Inlined so that the parameters' addresses do not escape, which would keep them out of registers.
   template <class... Declared>
@@ -45,8 +46,10 @@ class kernel_entry<void(P...), Kernel> {
   using traits = kernel_traits<void(P...)>;
 
   static bool enrol() {
-    register_signature(reinterpret_cast<const void*>(Kernel),
-                       traits::signature(&traits::template run<Kernel>));
+    kernel_signature signature = traits::signature(&traits::template run<Kernel>);
+    signature.max_threads = MaxThreads;
+    signature.stored_parameters = StoredParameters;
+    register_signature(reinterpret_cast<const void*>(Kernel), signature);
     return true;
   }
 

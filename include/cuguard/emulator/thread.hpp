@@ -48,7 +48,8 @@ inline bool start_next_thread() noexcept {
   if (this_block.unstarted_threads == 0) return false;
   --this_block.unstarted_threads;
   uint3& next = this_block.next_thread;
-  threadIdx.x = next.x;
+  // Volatile, or x and y become one wide load, which stalls behind the narrow store below.
+  threadIdx.x = static_cast<volatile unsigned&>(next.x);
   threadIdx.y = next.y;
   threadIdx.z = next.z;
   if (++next.x == blockDim.x) {
@@ -64,6 +65,7 @@ inline bool start_next_thread() noexcept {
 struct parameter_layout {
   std::size_t size;
   std::size_t alignment;
+  bool is_data_pointer = false;
 };
 
 /// What `cudaLaunchKernel` cannot learn from a kernel's address.
@@ -72,6 +74,10 @@ struct kernel_signature {
   std::size_t parameter_count;
   /// Runs threads one after another until none is left to start. Those that never wait need no switch.
   void (*run_threads)(const void* kernel, void* const* arguments);
+  /// From `__launch_bounds__`; 0 without.
+  unsigned max_threads = 0;
+  /// A bit for each parameter whose value the kernel writes to memory.
+  std::uint64_t stored_parameters = 0;
 };
 
 /// The first signature given for a kernel stays.
@@ -84,7 +90,8 @@ class argument_bytes {
 
  public:
   // NOLINTNEXTLINE(bugprone-sizeof-expression): a parameter may well be a pointer to a struct
-  static constexpr parameter_layout layout{sizeof(stored), alignof(stored)};
+  static constexpr parameter_layout layout{
+      sizeof(stored), alignof(stored), std::is_pointer_v<P> && !std::is_function_v<std::remove_pointer_t<P>>};
 
   explicit argument_bytes(const void* source) noexcept { __builtin_memcpy(bytes_, source, layout.size); }
 
@@ -131,10 +138,13 @@ struct kernel_traits<void(P...)> {
     while (start_next_thread()) call(function, arguments, std::index_sequence_for<P...>{});
   }
 
-  /// Like `run_any`, but the compiler can inline the kernel into the loop.
+  /// Like `run_any`, but with the kernel inlined into the loop: passing views costs more than checking them.
   template <pointer Kernel>
-  static void run(const void*, void* const* arguments) {
-    while (start_next_thread()) call(Kernel, arguments, std::index_sequence_for<P...>{});
+  [[gnu::flatten]] static void run(const void*, void* const* arguments) {
+    while (start_next_thread()) {
+      if (!in_kernel()) __builtin_unreachable();  // Drops the prologue, and the copies that it needs.
+      call(Kernel, arguments, std::index_sequence_for<P...>{});
+    }
   }
 
   static constexpr kernel_signature signature(void (*run_threads)(const void*, void* const*)) {

@@ -6,6 +6,7 @@
 #include "device/limits.hpp"
 #include "runtime/faults.hpp"
 #include "runtime/machine.hpp"
+#include "runtime/pageable.hpp"
 #include "runtime/symbols.hpp"
 
 namespace cuguard::detail::emulator {
@@ -97,11 +98,14 @@ cudaError_t cudaLaunchKernel(const void* func, dim3 blocks, dim3 threads, void**
     const launch_shape shape{blocks, threads, sharedMem};
     require(fits(blocks, limits::grid_extent) && fits(threads, limits::block_extent));
     require(shape.threads_per_block() <= limits::threads_per_block);
+    require(signature.max_threads == 0 || shape.threads_per_block() <= signature.max_threads);
     require(sharedMem <= dynamic_shared_limit(m, func));
     require(args || signature.parameter_count == 0);
     const auto target = m.find_stream(stream);
     require(target->device == host_thread::current().device, cudaErrorInvalidResourceHandle);
-    m.work.submit(*target, kernel_operation(std::make_shared<kernel_call>(func, signature, shape, args)));
+    const device_arguments arguments(m.memory, signature, args);
+    m.work.submit(*target,
+                  kernel_operation(std::make_shared<kernel_call>(func, signature, shape, arguments.get())));
   });
 }
 
@@ -129,7 +133,8 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attr, const void* func) {
   return runtime_call([&](machine& m) {
     require_kernel(func);
     required(attr) = {};
-    attr->maxThreadsPerBlock = limits::threads_per_block;
+    const unsigned bound = signature_of(func).max_threads;
+    attr->maxThreadsPerBlock = static_cast<int>(bound != 0 ? bound : limits::threads_per_block);
     attr->maxDynamicSharedSizeBytes = static_cast<int>(dynamic_shared_limit(m, func));
     attr->preferredShmemCarveout = cudaSharedmemCarveoutDefault;
     attr->numRegs = 32;

@@ -7,6 +7,7 @@
 
 #include "device/fatal.hpp"
 #include "device/limits.hpp"
+#include "device/tools.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {
@@ -20,6 +21,9 @@ constexpr std::size_t returned_to_host_from = 32 * granule;
 constexpr std::size_t round_up(std::size_t value, std::size_t unit) {
   return (value + unit - 1) / unit * unit;
 }
+
+// Under AddressSanitizer an allocation has a poisoned margin on each side.
+std::size_t margin() noexcept { return asan::is_present() ? limits::allocation_alignment : 0; }
 
 void protect(void* address, std::size_t bytes, int access) noexcept {
   if (mprotect(address, bytes, access) != 0) fatal("the host refused to change access to device memory");
@@ -66,19 +70,25 @@ void arena::remove_gap(std::size_t offset, std::size_t bytes) {
 
 void* arena::allocate(std::size_t bytes) {
   if (bytes > size_) return nullptr;
-  const std::size_t needed = footprint(bytes);
+  const std::size_t needed = footprint(bytes) + 2 * margin();
   const auto best_fit = gaps_by_size_.lower_bound({needed, 0});
   if (best_fit == gaps_by_size_.end()) return nullptr;
   const auto [gap_bytes, offset] = *best_fit;
   remove_gap(offset, gap_bytes);
   if (gap_bytes > needed) add_gap(offset + needed, gap_bytes - needed);
   high_water_ = std::max(high_water_, round_up(offset + needed, granule));
-  return base_ + offset;
+
+  std::byte* const address = base_ + offset + margin();
+  asan::poison(base_ + offset, margin());
+  asan::poison(address + bytes, footprint(bytes) - bytes + margin());
+  asan::unpoison(address, bytes);
+  return address;
 }
 
 void arena::release(void* address, std::size_t bytes) {
-  std::size_t begin = offset_of(address);
-  std::size_t end = begin + footprint(bytes);
+  asan::poison(address, footprint(bytes));
+  std::size_t begin = offset_of(address) - margin();
+  std::size_t end = offset_of(address) + footprint(bytes) + margin();
   if (bytes >= returned_to_host_from) {
     const std::size_t first = round_up(begin, granule);
     madvise(base_ + first, end / granule * granule - first, MADV_DONTNEED);

@@ -21,7 +21,8 @@ class arena {
   /// The room that an allocation of `bytes` takes.
   static std::size_t footprint(std::size_t bytes) noexcept;
 
-  /// Returns null if there is no room.
+  /// Returns null if there is no room. AddressSanitizer reports accesses around the bytes, and after
+  /// `release`.
   void* allocate(std::size_t bytes);
   void release(void* address, std::size_t bytes);
 

@@ -2,14 +2,10 @@
 
 #include <sys/mman.h>
 
-#include "device/fatal.hpp"
+#include <utility>
 
-// Weak, so that one build of the emulator serves programs with and without AddressSanitizer.
-extern "C" {
-[[gnu::weak]] void __sanitizer_start_switch_fiber(void** fake_stack, const void* stack, std::size_t bytes);
-[[gnu::weak]] void __sanitizer_finish_switch_fiber(void* fake_stack, const void** stack, std::size_t* bytes);
-[[gnu::weak]] void __asan_handle_no_return();
-}
+#include "device/fatal.hpp"
+#include "device/tools.hpp"
 
 #if defined(__x86_64__)
 // swapcontext makes a system call, and a barrier costs one switch per thread.
@@ -39,6 +35,10 @@ namespace {
 
 constexpr std::size_t guard_bytes = 64 * 1024;
 
+// ThreadSanitizer keeps a call stack of its own, in which the frames of a thread that exits stay behind. A
+// new one is too dear to make at every restart.
+constexpr unsigned restarts_per_tsan_fiber = 256;
+
 // The two ends of the switch in progress.
 fiber* departed = nullptr;
 fiber* arrived = nullptr;
@@ -58,9 +58,22 @@ fiber::fiber(std::size_t stack_bytes) : stack_bytes_(stack_bytes - next_stagger(
     fatal("the host has no memory for the stack of another kernel thread");
   }
   stack_ = static_cast<char*>(mapping) + guard_bytes;
+  valgrind::register_stack(stack_, stack_bytes_);
+}
+
+void fiber::make_tools_forget() noexcept {
+  // Valgrind takes what was popped for inaccessible. This covers the first frame and the red zone below it.
+  constexpr std::size_t top_bytes = 256;
+  valgrind::mark_unwritten(static_cast<const char*>(stack_) + stack_bytes_ - top_bytes, top_bytes);
+  if (std::exchange(has_frames_, false)) asan::unpoison(stack_, stack_bytes_);
+  if (__tsan_create_fiber && restarts_++ % restarts_per_tsan_fiber == 0) {
+    if (tsan_fiber_) __tsan_destroy_fiber(tsan_fiber_);
+    tsan_fiber_ = __tsan_create_fiber(0);
+  }
 }
 
 void fiber::restart(void (*entry)()) noexcept {
+  make_tools_forget();
   entry_ = entry;
   char* const stack = static_cast<char*>(const_cast<void*>(stack_));
 #if defined(__x86_64__)
@@ -89,6 +102,10 @@ void fiber::transfer(fiber& next, void** fake_stack) noexcept {
   arrived = &next;
   if (__sanitizer_start_switch_fiber)
     __sanitizer_start_switch_fiber(fake_stack, next.stack_, next.stack_bytes_);
+  if (__tsan_switch_to_fiber) {
+    tsan_fiber_ = __tsan_get_current_fiber();
+    __tsan_switch_to_fiber(next.tsan_fiber_, 0);
+  }
 #if defined(__x86_64__)
   cuguard_switch_stack(&stack_pointer_, next.stack_pointer_);
 #else
@@ -98,7 +115,9 @@ void fiber::transfer(fiber& next, void** fake_stack) noexcept {
 
 void fiber::switch_to(fiber& next) noexcept {
   void* fake_stack = nullptr;
+  has_frames_ = true;
   transfer(next, &fake_stack);
+  has_frames_ = false;
   if (__sanitizer_finish_switch_fiber) {
     __sanitizer_finish_switch_fiber(fake_stack, &departed->stack_, &departed->stack_bytes_);
   }

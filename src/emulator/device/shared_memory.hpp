@@ -11,6 +11,13 @@ class shared_memory_copy {
   void save(std::size_t dynamic_bytes);
   void restore() const noexcept;
 
+  /// Visits the address and size of each part of the copy.
+  template <class Visit>
+  void for_each_saved_range(Visit visit) const {
+    visit(dynamic_.data(), dynamic_.size());
+    visit(variables_.data(), variables_.size());
+  }
+
  private:
   std::vector<std::byte> dynamic_;
   std::vector<std::byte> variables_;

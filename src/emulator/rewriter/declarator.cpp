@@ -5,7 +5,8 @@ namespace {
 
 bool is_qualifier(const token& t) {
   return t.is_any({"const", "volatile", "__restrict__", "__restrict", "static", "extern", "register",
-                   "struct", "class", "union", "enum", "typename", "template", "__cuguard_shared__"});
+                   "struct", "class", "union", "enum", "typename", "template", "__cuguard_shared__",
+                   "__cuguard_host__"});
 }
 
 bool is_fundamental_type(const token& t) {
@@ -43,7 +44,11 @@ declarator scan(const source& code, token_range range, bool has_type) {
 
 }  // namespace
 
-bool is_attribute_keyword(const token& t) noexcept { return t.is_any({"__attribute__", "alignas"}); }
+bool is_attribute_keyword(const token& t) noexcept {
+  return t.is_any({"__attribute__", "alignas", "__cuguard_launch_bounds__"});
+}
+
+bool is_asm_keyword(const token& t) noexcept { return t.is_any({"asm", "__asm", "__asm__"}); }
 
 declarator find_declarator(const source& code, token_range declaration) {
   return scan(code, declaration, false);

@@ -13,6 +13,7 @@ struct declarator {
 };
 
 bool is_attribute_keyword(const token& t) noexcept;
+bool is_asm_keyword(const token& t) noexcept;
 
 /// Reads a variable or a function parameter, such as `const float (*rows)[4] = nullptr`.
 declarator find_declarator(const source& code, token_range declaration);

@@ -39,9 +39,13 @@ std::size_t end_of_configuration(const source& code, std::size_t begin) {
 
 }  // namespace
 
+bool opens_launch(const source& code, std::size_t index) {
+  return is_triple(code, index, "<") && !code[index - 1].is("operator");
+}
+
 void rewrite_launches(source& code) {
   for (std::size_t open = 1; open < code.size(); ++open) {
-    if (!is_triple(code, open, "<") || code[open - 1].is("operator")) continue;
+    if (!opens_launch(code, open)) continue;
     const std::size_t close = end_of_configuration(code, open + 3);
     if (close == code.size()) continue;  // The compiler will point at the stray brackets.
 

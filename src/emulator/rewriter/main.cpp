@@ -1,8 +1,7 @@
 // The rewriter: a compiler launcher that lets g++ and clang++ compile .cu files.
 //
-//   cuguard_rewriter --stand-in file.cu file.cu.cpp   writes the C++ file that represents a .cu file in a
-//   target cuguard_rewriter compiler arguments...            compiles; given a stand-in, compiles its .cu
-//   file
+//   cuguard_rewriter --stand-in file.cu file.cu.cpp   writes the C++ file that represents a .cu file
+//   cuguard_rewriter compiler arguments...            compiles; given a stand-in, compiles its .cu file
 #include <cstdio>
 #include <fstream>
 #include <optional>
@@ -36,12 +35,13 @@ std::optional<std::string> cuda_file_behind(const std::string& path) {
   return text.substr(stand_in_start.size(), text.rfind('"') - stand_in_start.size());
 }
 
-std::string rewrite(const std::string& preprocessed) {
-  source code(preprocessed);
+void rewrite(source& code) {
+  reject_unsupported(code);
+  rewrite_loops(code);
+  rewrite_volatile_stores(code);
   rewrite_kernels(code);
   rewrite_launches(code);
   rewrite_shared_variables(code);
-  return code.edited();
 }
 
 int compile(const command_line& words) {
@@ -51,7 +51,14 @@ int compile(const command_line& words) {
 
   const std::string preprocessed = command.output() + ".ii";
   if (const int status = run(command.preprocess(*cuda_file, preprocessed))) return status;
-  write_file(preprocessed, rewrite(read_file(preprocessed)));
+  const std::string text = read_file(preprocessed);
+  source code(text);
+  rewrite(code);
+  if (!code.errors().empty()) {
+    std::fputs(code.errors().c_str(), stderr);
+    return 1;
+  }
+  write_file(preprocessed, code.edited());
   const int status = run(command.compile(preprocessed));
   // After a failure the file stays, to show what the compiler saw.
   if (status == 0) std::remove(preprocessed.c_str());

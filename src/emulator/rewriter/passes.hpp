@@ -10,6 +10,18 @@ inline std::string qualified(std::string_view name) {
   return "::cuguard::detail::emulator::" + std::string(name);
 }
 
+/// Whether a `<<<` starts at `index`.
+bool opens_launch(const source& code, std::size_t index);
+
+/// Rejects textures, surfaces, inline PTX and launches from device code.
+void reject_unsupported(source& code);
+
+/// Lets other threads run during each loop of device code that is not plainly a counted one.
+void rewrite_loops(source& code);
+
+/// Keeps the lanes of a warp in step across stores to `volatile` arrays in device code.
+void rewrite_volatile_stores(source& code);
+
 /// Turns `k<<<config>>>(args)` into a plain call that is preceded by its configuration.
 void rewrite_launches(source& code);
 

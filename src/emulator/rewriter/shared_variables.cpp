@@ -1,3 +1,5 @@
+#include <set>
+
 #include "rewriter/declarator.hpp"
 #include "rewriter/passes.hpp"
 
@@ -20,8 +22,27 @@ std::size_t name_in(const source& code, token_range part, bool is_first) {
   return name;
 }
 
-void bind_to_dynamic_memory(source& code, std::size_t name, std::size_t end) {
-  const std::string text(code[name].text);
+// Equal for two places in one scope, also in a namespace that is opened twice.
+std::string scope_of(const source& code, std::size_t index) {
+  std::string scope;
+  while (index-- > 0) {
+    if (code[index].is("}")) {
+      index = code.opener(index);
+    } else if (code[index].is("{") && !code[index - 2].is("extern")) {
+      std::size_t keyword = index - 1;
+      while (!code[keyword].is("namespace") && (code[keyword].is_word || code[keyword].is("::"))) --keyword;
+      if (!code[keyword].is("namespace")) return std::to_string(index);
+      scope.insert(0, code.spell({keyword + 1, index}) + "::");
+    }
+  }
+  return scope;
+}
+
+// An `extern` declaration may be repeated, but the definition that it becomes may not: a repeat gets a new
+// name.
+void bind_to_dynamic_memory(source& code, std::size_t name, std::size_t end, std::set<std::string>& bound) {
+  std::string text(code[name].text);
+  if (!bound.insert(scope_of(code, name) + text).second) text = "cuguard_repeated_" + std::to_string(name);
   code.replace(name, "(&" + text + ")");
   code.insert_before(
       end, " __attribute__((unused)) = " + qualified("extern_shared") + "<decltype(" + text + ")>()");
@@ -30,6 +51,7 @@ void bind_to_dynamic_memory(source& code, std::size_t name, std::size_t end) {
 }  // namespace
 
 void rewrite_shared_variables(source& code) {
+  std::set<std::string> bound;
   for (std::size_t marker = 0; marker < code.size(); ++marker) {
     if (!code[marker].is("__cuguard_shared__")) continue;
     const token_range declaration = declaration_around(code, marker);
@@ -45,7 +67,7 @@ void rewrite_shared_variables(source& code) {
       if (code.find(part, {"="}) != part.end) {
         code.reject(declaration.begin, "a __shared__ variable cannot have an initialiser");
       }
-      if (is_dynamic) bind_to_dynamic_memory(code, name, part.end);
+      if (is_dynamic) bind_to_dynamic_memory(code, name, part.end, bound);
       names.append(names.empty() ? "" : ", ").append(code[name].text);
     }
     if (is_dynamic) continue;

@@ -1,5 +1,7 @@
 #include "rewriter/source.hpp"
 
+#include <algorithm>
+
 namespace cuguard::detail::emulator {
 namespace {
 
@@ -69,8 +71,21 @@ void source::replace(std::size_t index, std::string text) { edit_of(index).text 
 void source::insert_before(std::size_t index, const std::string& text) { edit_of(index).before += text; }
 void source::insert_after(std::size_t index, const std::string& text) { edit_of(index).after += text; }
 
+// Counts lines from the last line marker, which reads `# 12 "file.cu"`.
+std::string source::location_of(std::size_t index) const {
+  const std::string_view before =
+      text_.substr(0, static_cast<std::size_t>(tokens_[index].text.data() - text_.data()));
+  const std::size_t marker = before.rfind("\n# ");
+  if (marker == std::string_view::npos) return "<input>";
+  const std::string_view since = before.substr(marker + 3);
+  const std::string_view file = since.substr(since.find('"') + 1);
+  const long line = std::stol(std::string(since.substr(0, since.find(' ')))) +
+                    std::count(since.begin(), since.end(), '\n') - 1;
+  return std::string(file.substr(0, file.find('"'))) + ":" + std::to_string(line);
+}
+
 void source::reject(std::size_t index, const std::string& message) {
-  insert_before(index, "static_assert(false, \"cuguard emulator: " + message + "\"); ");
+  errors_ += location_of(index) + ": error: cuguard emulator: " + message + "\n";
 }
 
 std::string source::edited() const {

@@ -39,10 +39,12 @@ class source {
   void replace(std::size_t index, std::string text);
   void insert_before(std::size_t index, const std::string& text);
   void insert_after(std::size_t index, const std::string& text);
-  /// Makes the compiler stop with `message`, at the line of the token.
+  /// Notes an error at the line of the token.
   void reject(std::size_t index, const std::string& message);
 
   std::string edited() const;
+  /// What was rejected, a line each, in a compiler's format.
+  const std::string& errors() const noexcept { return errors_; }
 
  private:
   struct edit {
@@ -52,10 +54,12 @@ class source {
   };
 
   edit& edit_of(std::size_t index);
+  std::string location_of(std::size_t index) const;
 
   std::string_view text_;
   std::vector<token> tokens_;
   std::map<std::size_t, edit> edits_;
+  std::string errors_;
 };
 
 }  // namespace cuguard::detail::emulator

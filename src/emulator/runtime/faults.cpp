@@ -91,6 +91,12 @@ class signal_stack {
   bool is_installed_;
 };
 
+std::vector<memory_range> list_allocations() {
+  std::vector<memory_range> ranges;
+  for (const auto& [address, listed] : watched->listed()) ranges.push_back({address, listed.bytes});
+  return ranges;
+}
+
 }  // namespace
 
 void watch_for_faults(memory_table& memory) {
@@ -103,7 +109,7 @@ cudaError_t run_watched(grid& kernel) {
   if (must_avoid_faults) watched->device_memory().open_all();
   install_handlers();
   const signal_stack spare;
-  return kernel.run();
+  return kernel.run(list_allocations);
 }
 
 }  // namespace cuguard::detail::emulator

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "device/limits.hpp"
+#include "device/tools.hpp"
 #include "runtime/status.hpp"
 
 namespace cuguard::detail::emulator {
@@ -48,6 +49,8 @@ void* memory_table::allocate(std::size_t bytes, memory_kind kind, int device) {
 }
 
 void memory_table::add(allocation existing) {
+  // A pool hands out a block again, maybe for more bytes than the last time.
+  if (existing.kind == memory_kind::pooled) asan::unpoison(existing.address, existing.bytes);
   existing.number = ++count_;
   listed_.emplace(existing.address, existing);
 }
@@ -103,8 +106,9 @@ std::string memory_table::describe(const void* address) const {
   const allocation* const home = find(address);
   if (!home) return "in no live allocation: freed, or out of bounds";
   std::ostringstream text;
-  text << "byte " << offset_in(*home, address) << " of allocation " << home->number << " (" << home->bytes
-       << " bytes at " << home->address << ", from "
+  text << "byte " << offset_in(*home, address) << " of "
+       << (home->description.empty() ? "" : home->description + ", ") << "allocation " << home->number << " ("
+       << home->bytes << " bytes at " << home->address << ", from "
        << (home->kind == memory_kind::pooled ? "a pool" : "cudaMalloc") << ", device " << home->device << ")";
   return text.str();
 }

@@ -50,9 +50,11 @@ class memory_table {
   /// Says, for a report, what lies at an address of the arena.
   std::string describe(const void* address) const;
 
+  const std::map<const std::byte*, allocation>& listed() const noexcept { return listed_; }
   std::size_t capacity() const noexcept { return capacity_; }
   std::size_t free_bytes(int device) const { return capacity_ - used_.at(static_cast<std::size_t>(device)); }
   arena& device_memory() noexcept { return arena_; }
+  const arena& device_memory() const noexcept { return arena_; }
 
  private:
   std::size_t capacity_;

@@ -1,0 +1,3 @@
+// Shadows the header of the same name, to say at build time what the emulator cannot run.
+#pragma once
+#error "cuguard emulator: cuFFT is not supported"

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "rewriter/source.hpp"
+
+namespace cuguard::detail::emulator {
+
+/// The definition of a function or lambda that is marked `__global__` or `__device__`.
+struct device_function {
+  /// From the marker up to the body, so with the parameters.
+  token_range head;
+  /// With its braces.
+  token_range body;
+  /// Whether it is also marked `__host__`.
+  bool is_for_host_too;
+};
+
+/// In the order of the file. Those that lie inside another are part of it, and are not listed.
+std::vector<device_function> find_device_functions(const source& code);
+
+}  // namespace cuguard::detail::emulator
