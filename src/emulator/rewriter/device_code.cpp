@@ -18,8 +18,8 @@ std::size_t body_after(const source& code, std::size_t marker) {
 }
 
 bool is_marked_host(const source& code, std::size_t body) {
-  for (std::size_t i = body; i-- > 0 && !code[i].is_any({";", "{", "}"});) {
-    if (code[i].is("__cuguard_host__")) return true;
+  for (std::size_t i = body; i > 0 && !code[i - 1].is_any({";", "{", "}"}); --i) {
+    if (code[i - 1].is("__cuguard_host__")) return true;
   }
   return false;
 }

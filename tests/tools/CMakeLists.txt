@@ -1,0 +1,33 @@
+include(GoogleTest)
+
+cuguard_add_emulated_executable(rewriter_tests rewriter_test.cu strictness_test.cu)
+target_include_directories(rewriter_tests PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+target_link_libraries(rewriter_tests PRIVATE GTest::gtest_main)
+gtest_discover_tests(rewriter_tests TEST_PREFIX tools. DISCOVERY_MODE PRE_TEST PROPERTIES LABELS tools TIMEOUT 60)
+
+# The rest build programs of their own, each for one tool, against an emulator that is built for none.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  return()
+endif()
+
+list(GET CUDAToolkit_INCLUDE_DIRS 0 toolkit)
+
+# Runs the function `check` of check.sh with a compiler.
+function(add_tool_test check compiler)
+  cmake_path(GET compiler FILENAME name)
+  set(name tools.${check}.${name})
+  add_test(NAME ${name} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/check.sh" ${check})
+  set(environment
+    "CXX=${compiler}" "CMAKE=${CMAKE_COMMAND}" "TOOLKIT=${toolkit}" "WORK=${CMAKE_CURRENT_BINARY_DIR}/${name}"
+    "REWRITER=$<TARGET_FILE:cuguard::rewriter>" "EMULATOR=$<TARGET_FILE:cuguard::emulator>")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 LABELS tools TIMEOUT 300)
+endfunction()
+
+foreach(compiler g++ clang++)
+  add_tool_test(address_sanitizer ${compiler})
+  add_tool_test(thread_sanitizer ${compiler})
+endforeach()
+add_tool_test(optimised clang++)
+foreach(check under_valgrind under_gdb header_edit unsupported thrust)
+  add_tool_test(${check} "${CMAKE_CXX_COMPILER}")
+endforeach()

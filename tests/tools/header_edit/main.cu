@@ -1,0 +1,11 @@
+#include <cstdio>
+
+#include "answer.cuh"
+
+int main() {
+  int* out = nullptr;
+  cudaMallocManaged(&out, sizeof(int));
+  ask(out);
+  cudaDeviceSynchronize();
+  std::printf("%d\n", *out);
+}

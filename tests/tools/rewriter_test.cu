@@ -1,0 +1,124 @@
+#include "emulator/device_ints.hpp"
+
+// NOLINTBEGIN(readability-redundant-declaration): as when two headers declare it
+namespace repeated {
+extern __shared__ int pool[];
+extern __shared__ int pool[];
+}  // namespace repeated
+namespace repeated {
+extern __shared__ int pool[];
+}
+extern __shared__ int pool[];
+// NOLINTEND(readability-redundant-declaration)
+
+namespace {
+
+__device__ void wait_until(const volatile int* flag, int value) {
+  while (*flag != value) {
+  }
+}
+
+// Each warp but the last waits for the one after it, in a loop of another kind.
+__global__ void relay(volatile int* turn) {
+  if (threadIdx.x % 32 != 0) return;
+  const unsigned warp = threadIdx.x / 32;
+  if (warp == 0) wait_until(turn, 5);
+  if (warp == 1) {
+    do {
+    } while (*turn != 4);
+  }
+  if (warp == 2) {
+    for (; *turn < 3;) continue;
+  }
+  if (warp == 3) {
+    for (int seen = *turn; seen != 2; seen = *turn) continue;
+  }
+  if (warp == 4) {
+    while (const bool is_early = *turn == 0) static_cast<void>(is_early);
+  }
+  *turn = *turn + 1;
+}
+
+TEST(Rewriter, SpinsOnVolatileMemoryMakeProgress) {
+  const device_ints turn(1);
+  relay<<<1, 6 * 32>>>(turn);
+  EXPECT_EQ(turn.read(), ints{6});
+}
+
+__host__ __device__ constexpr int digits(int n) {
+  int count = 0;
+  while (n != 0) n /= 10, ++count;
+  return count;
+}
+
+TEST(Rewriter, LoopsStillWorkInConstantsAndOnTheHost) {
+  static_assert(digits(1234) == 4);
+  const volatile int unknown = 123;
+  EXPECT_EQ(digits(unknown), 3);
+}
+
+__device__ void reduce_warp(volatile int* v, unsigned t) {
+  v[t] += v[t + 32];
+  v[t] += v[t + 16];
+  v[t] += v[t + 8];
+  v[t] += v[t + 4];
+  v[t] += v[t + 2];
+  v[t] += v[t + 1];
+}
+
+__global__ void old_reduction(int* out) {
+  __shared__ int values[64];
+  values[threadIdx.x] = static_cast<int>(threadIdx.x);
+  __syncthreads();
+  if (threadIdx.x < 32) reduce_warp(values, threadIdx.x);
+  if (threadIdx.x == 0) *out = values[0];
+}
+
+__global__ void old_scan(int* out) {
+  __shared__ volatile int v[32];
+  const unsigned t = threadIdx.x;
+  v[t] = 1;
+  for (unsigned step = 1; step < 32; step *= 2) {
+    if (t >= step) v[t] += v[t - step];
+  }
+  out[t] = v[t];
+}
+
+TEST(Rewriter, VolatileSharedMemoryKeepsAWarpInStep) {
+  const device_ints sum(1);
+  old_reduction<<<1, 64>>>(sum);
+  EXPECT_EQ(sum.read(), ints{63 * 64 / 2});
+
+  const device_ints prefixes(32);
+  old_scan<<<1, 32>>>(prefixes);
+  int expected = 0;
+  for (const int prefix : prefixes.read()) EXPECT_EQ(prefix, ++expected);
+}
+
+__global__ void through_both_names(int* out) {
+  repeated::pool[0] = 5;
+  *out = pool[0];
+}
+
+TEST(Rewriter, ExternSharedMayBeDeclaredAgain) {
+  const device_ints out(1);
+  through_both_names<<<1, 1, sizeof(int)>>>(out);
+  EXPECT_EQ(out.read(), ints{5});
+}
+
+template <int Threads>
+__global__ void __launch_bounds__(2 * Threads, 1) bounded() {}
+__launch_bounds__(32) __global__ void bounded_in_front() {}
+
+TEST(Rewriter, LaunchBoundsAreEnforced) {
+  bounded<32><<<1, 64>>>();
+  EXPECT_EQ(cudaGetLastError(), cudaSuccess);
+  bounded<32><<<1, dim3(13, 5)>>>();
+  EXPECT_EQ(cudaGetLastError(), cudaErrorInvalidValue);
+
+  cudaFuncAttributes attributes{};
+  EXPECT_EQ(cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(bounded_in_front)), cudaSuccess);
+  EXPECT_EQ(attributes.maxThreadsPerBlock, 32);
+}
+
+}  // namespace
