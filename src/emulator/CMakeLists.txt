@@ -2,6 +2,7 @@ add_executable(cuguard_rewriter
   rewriter/compiler.cpp
   rewriter/declarator.cpp
   rewriter/device_code.cpp
+  rewriter/device_variables.cpp
   rewriter/kernels.cpp
   rewriter/launches.cpp
   rewriter/loops.cpp
@@ -17,15 +18,20 @@ set_target_properties(cuguard_rewriter PROPERTIES EXPORT_NAME rewriter)
 # Shared, so that a process has one emulated machine however many of its modules link this.
 add_library(cuguard_emulator SHARED
   api/allocation.cpp
+  api/device_settings.cpp
   api/devices.cpp
   api/errors.cpp
   api/events.cpp
+  api/graphs.cpp
+  api/kernel_attributes.cpp
   api/launch.cpp
   api/per_thread_stream.cpp
   api/pools.cpp
   api/properties.cpp
+  api/stream_capture.cpp
   api/streams.cpp
   api/transfers.cpp
+  api/variables.cpp
   device/arena.cpp
   device/block.cpp
   device/fiber.cpp
@@ -38,12 +44,18 @@ add_library(cuguard_emulator SHARED
   language/c_library.cpp
   language/math.cpp
   language/rounding.cpp
+  runtime/capture.cpp
+  runtime/copies.cpp
   runtime/faults.cpp
+  runtime/gate.cpp
+  runtime/graph.cpp
+  runtime/kernels.cpp
   runtime/machine.cpp
   runtime/memory.cpp
   runtime/pageable.cpp
   runtime/scheduler.cpp
-  runtime/symbols.cpp)
+  runtime/symbols.cpp
+  runtime/variables.cpp)
 add_library(cuguard::emulator ALIAS cuguard_emulator)
 set_target_properties(cuguard_emulator PROPERTIES
   EXPORT_NAME emulator

@@ -2,22 +2,25 @@
 #pragma once
 
 // The toolkit's headers leave these qualifiers alone when they are already defined.
-#define __device__
-#define __constant__
-#define __managed__
 #define __grid_constant__
 #define __maxnreg__(...)
 
-// The rewriter looks for the two markers. Tools that read a file without it get plain C++ for them.
+// The rewriter looks for these markers. Tools that read a file without it get plain C++ for them.
 #ifdef CUGUARD_REWRITING
+#define __constant__ __attribute__((__cuguard_device__))
+#define __device__ __attribute__((__cuguard_device__))
 #define __global__ __cuguard_global__
 #define __host__ __cuguard_host__
 #define __launch_bounds__(...) __cuguard_launch_bounds__(__VA_ARGS__)
+#define __managed__ __attribute__((__cuguard_managed__))
 #define __shared__ __cuguard_shared__
 #else
+#define __constant__
+#define __device__
 #define __global__
 #define __host__
 #define __launch_bounds__(...)
+#define __managed__
 #define __shared__ static
 #endif
 
@@ -34,6 +37,8 @@
 #include <cuguard/emulator/synchronization.hpp>
 #include <cuguard/emulator/thread.hpp>
 #include <cuguard/emulator/trap.hpp>
+#include <cuguard/emulator/typed_calls.hpp>
+#include <cuguard/emulator/variables.hpp>
 #include <cuguard/emulator/warp.hpp>
 
 // Empty, since libstdc++ writes __attribute__((__noinline__)), in which an attribute cannot nest.
@@ -41,12 +46,6 @@
 #define __noinline__
 
 inline constexpr int warpSize = 32;
-
-// The toolkit declares this overload for nvcc only.
-template <class... P>
-cudaError_t cudaFuncSetAttribute(void (*kernel)(P...), cudaFuncAttribute attribute, int value) {
-  return cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel), attribute, value);
-}
 
 #ifndef __clang__
 #define __builtin_assume(condition) static_cast<void>(0)

@@ -1,47 +1,64 @@
 // Allocating device, managed and pinned memory, and asking about pointers.
 #include <algorithm>
 
-#include "runtime/machine.hpp"
-#include "runtime/symbols.hpp"
+#include "runtime/gate.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {
 
-void allocate(machine& m, void** result, std::size_t bytes, memory_kind kind) {
+void allocate(machine& m, void** result, std::size_t bytes, memory_kind kind, unsigned flags = 0) {
   required(result) = nullptr;
   if (bytes == 0) return;
-  *result = m.memory.allocate(bytes, kind, host_thread::current().device);
-  require(*result != nullptr, cudaErrorMemoryAllocation);
+  allocation* const made = m.memory.allocate(bytes, kind, host_thread::current().device);
+  required(made, cudaErrorMemoryAllocation).host_flags = flags;
+  *result = made->address;
+}
+
+void allocate_rows(machine& m, void** result, std::size_t& pitch, std::size_t width, std::size_t rows) {
+  constexpr std::size_t unit = limits::allocation_alignment;
+  pitch = (width + unit - 1) / unit * unit;
+  std::size_t bytes = 0;
+  require(pitch >= width && !__builtin_mul_overflow(pitch, rows, &bytes), cudaErrorMemoryAllocation);
+  allocate(m, result, bytes, memory_kind::device);
 }
 
 void free_after_work(machine& m, void* address, std::initializer_list<memory_kind> kinds,
                      cudaError_t otherwise = cudaErrorInvalidValue) {
   const auto listed = [&]() -> const allocation& {
-    const allocation* const found = m.memory.find(address);
-    if (!found || found->address != address || std::count(kinds.begin(), kinds.end(), found->kind) == 0)
-      throw failure{otherwise};
-    return *found;
+    const allocation& found = required(m.memory.find(address), otherwise);
+    require(found.address == address && std::count(kinds.begin(), kinds.end(), found.kind) != 0, otherwise);
+    return found;
   };
   // Like the driver, this waits for work that may use the memory, except when it is a pool's.
   if (listed().kind != memory_kind::pooled) m.work.wait(m.work.all_work());
-  m.memory.release(m.memory.remove(listed()));
-}
-
-// A __device__ variable is an ordinary static, which counts as device memory once it has been asked for.
-const allocation& symbol_allocation(machine& m, const void* address) {
-  if (!m.memory.find(address) && is_static_address(address)) {
-    m.memory.add({static_cast<std::byte*>(const_cast<void*>(address)), find_symbol(address).bytes,
-                  memory_kind::symbol, host_thread::current().device});
+  if (const auto of_graph = listed().of_graph.lock()) {
+    require(m.left_by_graphs.erase(of_graph) != 0);
+  } else {
+    m.memory.release(m.memory.remove(listed()));
   }
-  const allocation* const found = m.memory.find(address);
-  if (!found || found->kind != memory_kind::symbol || found->address != address)
-    throw failure{cudaErrorInvalidSymbol};
-  return *found;
 }
 
 cudaMemoryType type_of(const allocation& found) {
   if (found.is_host()) return cudaMemoryTypeHost;
-  return found.kind == memory_kind::managed ? cudaMemoryTypeManaged : cudaMemoryTypeDevice;
+  return found.is_managed() ? cudaMemoryTypeManaged : cudaMemoryTypeDevice;
+}
+
+// A pool grants access by itself, whatever the devices have agreed.
+bool is_reachable(machine& m, const allocation& found) {
+  const int device = host_thread::current().device;
+  if (type_of(found) != cudaMemoryTypeDevice || found.device == device) return true;
+  if (found.pool) return found.pool->guests.count(device) != 0;
+  return m.current_device().peers.count(found.device) != 0;
+}
+
+// Managed memory never moves here, so hints about it are only checked.
+void require_managed(machine& m, const void* address, std::size_t bytes) {
+  require(bytes != 0 && required(m.memory.find_range(address, bytes)).is_managed());
+}
+
+void require_location(machine& m, cudaMemLocation location) {
+  require(location.type > cudaMemLocationTypeInvalid && location.type <= cudaMemLocationTypeHostNumaCurrent);
+  if (location.type == cudaMemLocationTypeDevice) m.device(location.id);
 }
 
 }  // namespace
@@ -50,68 +67,120 @@ cudaMemoryType type_of(const allocation& found) {
 using namespace cuguard::detail::emulator;
 
 cudaError_t cudaMalloc(void** devPtr, size_t size) {
-  return runtime_call([&](machine& m) { allocate(m, devPtr, size, memory_kind::device); });
+  return runtime_call([&](machine& m) { allocate(m, devPtr, size, memory_kind::device); }, needs::no_capture);
 }
 
 cudaError_t cudaMallocPitch(void** devPtr, size_t* pitch, size_t width, size_t height) {
-  return runtime_call([&](machine& m) {
-    required(pitch) = arena::footprint(width);
-    std::size_t bytes = 0;
-    require(*pitch >= width && !__builtin_mul_overflow(*pitch, height, &bytes), cudaErrorMemoryAllocation);
-    allocate(m, devPtr, bytes, memory_kind::device);
-  });
+  return runtime_call([&](machine& m) { allocate_rows(m, devPtr, required(pitch), width, height); },
+                      needs::no_capture);
+}
+
+cudaError_t cudaMalloc3D(cudaPitchedPtr* pitchedDevPtr, cudaExtent extent) {
+  const auto body = [&](machine& m) {
+    required(pitchedDevPtr) = {nullptr, 0, extent.width, extent.height};
+    std::size_t rows = 0;
+    require(!__builtin_mul_overflow(extent.height, extent.depth, &rows), cudaErrorMemoryAllocation);
+    allocate_rows(m, &pitchedDevPtr->ptr, pitchedDevPtr->pitch, extent.width, rows);
+  };
+  return runtime_call(body, needs::no_capture);
 }
 
 cudaError_t cudaMallocManaged(void** devPtr, size_t size, unsigned flags) {
-  return runtime_call([&](machine& m) {
+  const auto body = [&](machine& m) {
     require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);
     allocate(m, devPtr, size, memory_kind::managed);
-  });
+  };
+  return runtime_call(body, needs::no_capture);
 }
 
 cudaError_t cudaFree(void* devPtr) {
-  return runtime_call([&](machine& m) {
+  const auto body = [&](machine& m) {
     if (devPtr) free_after_work(m, devPtr, {memory_kind::device, memory_kind::pooled, memory_kind::managed});
-  });
+  };
+  return runtime_call(body, needs::no_capture);
 }
 
 cudaError_t cudaHostAlloc(void** pHost, size_t size, unsigned flags) {
-  return runtime_call([&](machine& m) {
-    require((flags & ~unsigned{cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined}) ==
-            0);
-    allocate(m, pHost, size, memory_kind::pinned);
-  });
+  const auto body = [&](machine& m) {
+    require(flags < 2 * cudaHostAllocWriteCombined);
+    allocate(m, pHost, size, memory_kind::pinned, flags);
+  };
+  return runtime_call(body, needs::no_capture);
 }
 
-cudaError_t cudaMallocHost(void** ptr, size_t size) { return cudaHostAlloc(ptr, size, cudaHostAllocDefault); }
+cudaError_t cudaMallocHost(void** ptr, size_t size) {
+  return runtime_call([&](machine& m) { allocate(m, ptr, size, memory_kind::pinned); }, needs::no_capture);
+}
 
 cudaError_t cudaFreeHost(void* ptr) {
-  return runtime_call([&](machine& m) {
+  const auto body = [&](machine& m) {
     if (ptr) free_after_work(m, ptr, {memory_kind::pinned});
-  });
+  };
+  return runtime_call(body, needs::no_capture);
 }
 
 cudaError_t cudaHostRegister(void* ptr, size_t size, unsigned flags) {
-  return runtime_call([&](machine& m) {
+  const auto body = [&](machine& m) {
     require(ptr && size != 0 && flags < 2 * cudaHostRegisterReadOnly &&
             !m.memory.device_memory().contains(ptr));
     require(!m.memory.overlaps(ptr, size), cudaErrorHostMemoryAlreadyRegistered);
-    m.memory.add(
-        {static_cast<std::byte*>(ptr), size, memory_kind::registered, host_thread::current().device});
-  });
+    m.memory.add({static_cast<std::byte*>(ptr), size, memory_kind::registered, host_thread::current().device})
+        .host_flags = flags & cudaHostRegisterPortable;
+  };
+  return runtime_call(body, needs::no_capture);
 }
 
 cudaError_t cudaHostUnregister(void* ptr) {
-  return runtime_call([&](machine& m) {
-    free_after_work(m, ptr, {memory_kind::registered}, cudaErrorHostMemoryNotRegistered);
-  });
+  return runtime_call(
+      [&](machine& m) {
+        free_after_work(m, ptr, {memory_kind::registered}, cudaErrorHostMemoryNotRegistered);
+      },
+      needs::no_capture);
 }
 
 cudaError_t cudaHostGetDevicePointer(void** pDevice, void* pHost, unsigned flags) {
   return runtime_call([&](machine& m) {
-    const allocation* const found = m.memory.find(pHost);
-    require(flags == 0 && found && found->is_host());
+    require(flags == 0 && required(m.memory.find(pHost)).is_host());
     required(pDevice) = pHost;
+  });
+}
+
+// With unified addressing, all pinned memory is mapped.
+cudaError_t cudaHostGetFlags(unsigned* pFlags, void* pHost) {
+  return runtime_call([&](machine& m) {
+    const allocation& found = required(m.memory.find(pHost));
+    require(found.is_host());
+    required(pFlags) = found.host_flags | cudaHostAllocMapped;
+  });
+}
+
+cudaError_t cudaMemPrefetchAsync(const void* devPtr, size_t count, cudaMemLocation location, unsigned flags,
+                                 cudaStream_t stream) {
+  return runtime_call([&](machine& m) {
+    m.use_stream(stream);
+    require(flags == 0);
+    require_managed(m, devPtr, count);
+    require_location(m, location);
+  });
+}
+
+cudaError_t cudaMemAdvise(const void* devPtr, size_t count, cudaMemoryAdvise advice,
+                          cudaMemLocation location) {
+  return runtime_call([&](machine& m) {
+    require(advice >= cudaMemAdviseSetReadMostly && advice <= cudaMemAdviseUnsetAccessedBy);
+    require_managed(m, devPtr, count);
+    if (advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy)
+      require_location(m, location);
+  });
+}
+
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* devPtr, size_t length, unsigned flags) {
+  return runtime_call([&](machine& m) {
+    const auto target = m.use_uncaptured_stream(stream);
+    const allocation& found = required(m.memory.find(devPtr));
+    require(found.is_managed() && found.address == devPtr && (length == 0 || length == found.bytes));
+    require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost ||
+            (flags == cudaMemAttachSingle && !target->is_legacy));
   });
 }
 
@@ -128,19 +197,8 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
     const allocation* const found = m.memory.find(ptr);
     attributes->type = found ? type_of(*found) : cudaMemoryTypeUnregistered;
     attributes->device = found ? found->device : cudaInvalidDeviceId;
-    if (found) attributes->devicePointer = const_cast<void*>(ptr);
+    if (found && is_reachable(m, *found)) attributes->devicePointer = const_cast<void*>(ptr);
     if (attributes->type != cudaMemoryTypeDevice) attributes->hostPointer = const_cast<void*>(ptr);
-  });
-}
-
-cudaError_t cudaGetSymbolAddress(void** devPtr, const void* symbol) {
-  return runtime_call([&](machine& m) { required(devPtr) = symbol_allocation(m, symbol).address; });
-}
-
-cudaError_t cudaGetSymbolSize(size_t* size, const void* symbol) {
-  return runtime_call([&](machine& m) {
-    required(size) = symbol_allocation(m, symbol).bytes;
-    require(*size != 0, cudaErrorNotSupported);
   });
 }
 

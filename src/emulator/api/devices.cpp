@@ -1,5 +1,5 @@
 // Choosing, waiting for, connecting and resetting devices.
-#include "runtime/machine.hpp"
+#include "runtime/gate.hpp"
 
 using namespace cuguard::detail::emulator;
 
@@ -21,20 +21,15 @@ cudaError_t cudaSetDevice(int device) {
 }
 
 cudaError_t cudaDeviceSynchronize() {
-  return runtime_call([](machine& m) { m.work.wait(m.work.work_of(host_thread::current().device)); });
+  return runtime_call([](machine& m) {
+    const int device = host_thread::current().device;
+    m.captures.admit_device_wait(device);
+    m.work.wait(m.work.work_of(device));
+  });
 }
 
 cudaError_t cudaDeviceReset() {
-  return runtime_call([](machine& m) {
-    const int device = host_thread::current().device;
-    m.work.wait(m.work.work_of(device));
-    m.memory.release_all_of(device);
-    m.streams.remove_all_of(device);
-    m.events.remove_all_of(device);
-    m.pools.remove_all_of(device);
-    m.device(device) = {};
-    for (int other = 0; other < m.device_count(); ++other) m.device(other).peers.erase(device);
-  });
+  return runtime_call([](machine& m) { m.reset(host_thread::current().device); });
 }
 
 cudaError_t cudaDeviceCanAccessPeer(int* canAccessPeer, int device, int peerDevice) {
@@ -59,10 +54,18 @@ cudaError_t cudaDeviceDisablePeerAccess(int peerDevice) {
   });
 }
 
-cudaError_t cudaRuntimeGetVersion(int* runtimeVersion) {
-  if (!runtimeVersion) return cudaErrorInvalidValue;
-  *runtimeVersion = CUDART_VERSION;
-  return cudaSuccess;
+cudaError_t cudaDeviceGetP2PAttribute(int* value, cudaDeviceP2PAttr attr, int srcDevice, int dstDevice) {
+  const auto answer = [&](machine& m) {
+    require(&m.device(srcDevice) != &m.device(dstDevice), cudaErrorInvalidDevice);
+    required(value) = attr == cudaDevP2PAttrAccessSupported || attr == cudaDevP2PAttrNativeAtomicSupported;
+  };
+  return runtime_call(answer, needs::nothing);
 }
 
-cudaError_t cudaDriverGetVersion(int* driverVersion) { return cudaRuntimeGetVersion(driverVersion); }
+cudaError_t cudaRuntimeGetVersion(int* runtimeVersion) {
+  return runtime_call([&](machine&) { required(runtimeVersion) = CUDART_VERSION; }, needs::no_device);
+}
+
+cudaError_t cudaDriverGetVersion(int* driverVersion) {
+  return runtime_call([&](machine&) { required(driverVersion) = CUDART_VERSION; }, needs::no_device);
+}

@@ -1,7 +1,7 @@
 // The last-error slot, and the runtime's words for its errors.
 #include <utility>
 
-#include "runtime/machine.hpp"
+#include "runtime/gate.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {
@@ -36,10 +36,12 @@ constexpr error_text error_texts[] = {
     CUGUARD_ERROR(cudaErrorNoKernelImageForDevice,
                   "no kernel image is available for execution on the device"),
     CUGUARD_ERROR(cudaErrorECCUncorrectable, "uncorrectable ECC error encountered"),
+    CUGUARD_ERROR(cudaErrorUnsupportedLimit, "limit is not supported on this architecture"),
     CUGUARD_ERROR(cudaErrorPeerAccessUnsupported, "peer access is not supported between these two devices"),
     CUGUARD_ERROR(cudaErrorInvalidPtx, "a PTX JIT compilation failed"),
     CUGUARD_ERROR(cudaErrorUnsupportedPtxVersion,
                   "the provided PTX was compiled with an unsupported toolchain."),
+    CUGUARD_ERROR(cudaErrorOperatingSystem, "OS call failed or operation not supported on this OS"),
     CUGUARD_ERROR(cudaErrorInvalidResourceHandle, "invalid resource handle"),
     CUGUARD_ERROR(cudaErrorIllegalState, "the operation cannot be performed in the present state"),
     CUGUARD_ERROR(cudaErrorSymbolNotFound, "named symbol not found"),
@@ -81,6 +83,9 @@ constexpr error_text error_texts[] = {
                   "operation not permitted on an event last recorded in a capturing stream"),
     CUGUARD_ERROR(cudaErrorStreamCaptureWrongThread,
                   "attempt to terminate a thread-local capture sequence from another thread"),
+    CUGUARD_ERROR(cudaErrorGraphExecUpdateFailure,
+                  "the graph update was not performed because it included changes which violated constraints "
+                  "specific to instantiated graph update"),
     CUGUARD_ERROR(cudaErrorExternalDevice, "an async error has occured in external entity outside of CUDA"),
     CUGUARD_ERROR(cudaErrorUnknown, "unknown error"),
 };
@@ -103,7 +108,7 @@ const char* cudaGetErrorName(cudaError_t error) { return text_of(error).name; }
 const char* cudaGetErrorString(cudaError_t error) { return text_of(error).description; }
 
 cudaError_t cudaPeekAtLastError() {
-  runtime_call([](machine&) {});  // Puts the error of a lost context back in the slot.
+  if (const cudaError_t lasting = lasting_error()) host_thread::current().last_error = lasting;
   return host_thread::current().last_error;
 }
 

@@ -1,6 +1,8 @@
 // The names under which a file with a per-thread default stream calls the functions that take a stream.
 #include <cuda_runtime_api.h>
 
+#include <utility>
+
 namespace {
 
 cudaStream_t per_thread(cudaStream_t stream) { return stream ? stream : cudaStreamPerThread; }
@@ -89,6 +91,66 @@ cudaError_t cudaLaunchKernelExC_ptsz(const cudaLaunchConfig_t* config, const voi
   cudaLaunchConfig_t resolved = *config;
   resolved.stream = per_thread(config->stream);
   return cudaLaunchKernelExC(&resolved, kernel, arguments);
+}
+
+cudaError_t cudaMemcpyToSymbolAsync_ptsz(const void* symbol, const void* src, size_t count, size_t offset,
+                                         cudaMemcpyKind kind, cudaStream_t stream) {
+  return cudaMemcpyToSymbolAsync(symbol, src, count, offset, kind, per_thread(stream));
+}
+
+cudaError_t cudaMemcpyFromSymbolAsync_ptsz(void* dst, const void* symbol, size_t count, size_t offset,
+                                           cudaMemcpyKind kind, cudaStream_t stream) {
+  return cudaMemcpyFromSymbolAsync(dst, symbol, count, offset, kind, per_thread(stream));
+}
+
+cudaError_t cudaMemPrefetchAsync_ptsz(const void* address, size_t count, cudaMemLocation location,
+                                      unsigned flags, cudaStream_t stream) {
+  return cudaMemPrefetchAsync(address, count, location, flags, per_thread(stream));
+}
+
+cudaError_t cudaStreamAttachMemAsync_ptsz(cudaStream_t stream, void* address, size_t length, unsigned flags) {
+  return cudaStreamAttachMemAsync(per_thread(stream), address, length, flags);
+}
+
+cudaError_t cudaStreamAddCallback_ptsz(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
+                                       unsigned flags) {
+  return cudaStreamAddCallback(per_thread(stream), callback, data, flags);
+}
+
+cudaError_t cudaEventRecordWithFlags_ptsz(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+  return cudaEventRecordWithFlags(event, per_thread(stream), flags);
+}
+
+cudaError_t cudaStreamBeginCapture_ptsz(cudaStream_t stream, cudaStreamCaptureMode mode) {
+  return cudaStreamBeginCapture(per_thread(stream), mode);
+}
+
+cudaError_t cudaStreamEndCapture_ptsz(cudaStream_t stream, cudaGraph_t* graph) {
+  return cudaStreamEndCapture(per_thread(stream), graph);
+}
+
+cudaError_t cudaStreamGetCaptureInfo_ptsz(cudaStream_t stream, cudaStreamCaptureStatus* status,
+                                          unsigned long long* id, cudaGraph_t* graph,
+                                          const cudaGraphNode_t** nodes, const cudaGraphEdgeData** edges,
+                                          size_t* count) {
+  return cudaStreamGetCaptureInfo(per_thread(stream), status, id, graph, nodes, edges, count);
+}
+
+cudaError_t cudaGraphUpload_ptsz(cudaGraphExec_t graph, cudaStream_t stream) {
+  return cudaGraphUpload(graph, per_thread(stream));
+}
+
+cudaError_t cudaGraphLaunch_ptsz(cudaGraphExec_t graph, cudaStream_t stream) {
+  return cudaGraphLaunch(graph, per_thread(stream));
+}
+
+cudaError_t cudaGraphInstantiateWithParams_ptsz(cudaGraphExec_t* result, cudaGraph_t graph,
+                                                cudaGraphInstantiateParams* parameters) {
+  if (!parameters) return cudaGraphInstantiateWithParams(result, graph, parameters);
+  const cudaStream_t given = std::exchange(parameters->uploadStream, per_thread(parameters->uploadStream));
+  const cudaError_t status = cudaGraphInstantiateWithParams(result, graph, parameters);
+  parameters->uploadStream = given;
+  return status;
 }
 
 }  // extern "C"

@@ -1,8 +1,9 @@
 // What the emulated device says about itself.
+#include <cstdio>
 #include <cstring>
 
 #include "device/limits.hpp"
-#include "runtime/machine.hpp"
+#include "runtime/gate.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {
@@ -99,4 +100,22 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int device) {
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attr, int device) {
   return runtime_call([&](machine& m) { required(value) = attribute_of(properties_of(m, device), attr); },
                       needs::nothing);
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char* pciBusId, int len, int device) {
+  const auto spell = [&](machine& m) {
+    const auto bus = static_cast<unsigned>(properties_of(m, device).pciBusID);
+    require(pciBusId && len > 0);
+    require(std::snprintf(pciBusId, static_cast<std::size_t>(len), "0000:%02X:00.0", bus) < len);
+  };
+  return runtime_call(spell, needs::nothing);
+}
+
+// All devices are alike.
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* prop) {
+  const auto choose = [&](machine&) {
+    require(prop != nullptr);
+    required(device) = 0;
+  };
+  return runtime_call(choose, needs::nothing);
 }

@@ -42,6 +42,7 @@ void rewrite(source& code) {
   rewrite_kernels(code);
   rewrite_launches(code);
   rewrite_shared_variables(code);
+  register_device_variables(code);
 }
 
 int compile(const command_line& words) {

@@ -28,6 +28,9 @@ void rewrite_launches(source& code);
 /// Gives each `__global__` function a prologue that queues a launch when the host calls it.
 void rewrite_kernels(source& code);
 
+/// Registers `__device__`, `__constant__` and `__managed__` variables, and removes those qualifiers.
+void register_device_variables(source& code);
+
 /// Turns `__shared__` variables into statics, and `extern __shared__` arrays into references.
 void rewrite_shared_variables(source& code);
 

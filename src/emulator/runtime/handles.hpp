@@ -10,7 +10,7 @@
 namespace cuguard::detail::emulator {
 
 /// The objects behind one kind of handle. No handle is given out twice, so a dead one is always refused.
-template <class Handle, class Object>
+template <class Handle, class Object, cudaError_t Refusal = cudaErrorInvalidResourceHandle>
 class handle_table {
  public:
   Handle add(std::shared_ptr<Object> object) {
@@ -19,13 +19,23 @@ class handle_table {
     return handle;
   }
 
-  std::shared_ptr<Object> at(Handle handle) const {
+  /// Null for a dead handle.
+  std::shared_ptr<Object> find(Handle handle) const {
     const auto found = objects_.find(handle);
-    require(found != objects_.end(), cudaErrorInvalidResourceHandle);
-    return found->second;
+    return found == objects_.end() ? nullptr : found->second;
   }
 
-  void remove(Handle handle) { require(objects_.erase(handle) != 0, cudaErrorInvalidResourceHandle); }
+  std::shared_ptr<Object> at(Handle handle) const {
+    auto found = find(handle);
+    require(found != nullptr, Refusal);
+    return found;
+  }
+
+  void remove(Handle handle) { require(objects_.erase(handle) != 0, Refusal); }
+
+  std::size_t size() const noexcept { return objects_.size(); }
+  auto begin() const noexcept { return objects_.begin(); }
+  auto end() const noexcept { return objects_.end(); }
 
   void remove_all_of(int device) {
     for (auto entry = objects_.begin(); entry != objects_.end();) {

@@ -1,9 +1,8 @@
 #include "runtime/machine.hpp"
 
-#include <cuguard/emulator/thread.hpp>
-
 #include "device/fatal.hpp"
 #include "runtime/faults.hpp"
+#include "runtime/variables.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {
@@ -20,19 +19,9 @@ long setting(const char* name, long fallback, long least, long most) {
   return value;
 }
 
-cudaError_t attempt(needs need, cudaError_t (*invoke)(void*, machine&), void* body) noexcept {
-  if (in_kernel() || scheduler::in_host_function()) return cudaErrorNotPermitted;
-  try {
-    machine& m = machine::instance();
-    const std::lock_guard lock(m.lock);
-    if (m.device_count() == 0) return cudaErrorNoDevice;
-    if (need == needs::context && m.work.sticky_error() != cudaSuccess) return m.work.sticky_error();
-    return invoke(body, m);
-  } catch (const failure& failed) {
-    return failed.status;
-  } catch (const std::bad_alloc&) {
-    return cudaErrorMemoryAllocation;
-  }
+bool is_switched_on(const char* name) {
+  const char* const text = std::getenv(name);
+  return text && std::strtol(text, nullptr, 10) != 0;
 }
 
 }  // namespace
@@ -43,7 +32,8 @@ host_thread& host_thread::current() noexcept {
 }
 
 machine::machine(int devices, std::size_t bytes_per_device)
-    : memory(devices, bytes_per_device),
+    : launches_block(is_switched_on("CUDA_LAUNCH_BLOCKING")),
+      memory(devices, bytes_per_device),
       work(lock, memory.device_memory()),
       devices_(static_cast<std::size_t>(devices)) {
   watch_for_faults(memory);
@@ -61,28 +51,77 @@ device_state& machine::device(int ordinal) {
   return devices_[static_cast<std::size_t>(ordinal)];
 }
 
-std::shared_ptr<stream> machine::make_stream(unsigned flags, int priority) {
-  return std::make_shared<stream>(host_thread::current().device, ++stream_count_, flags, priority);
+void machine::reset(int ordinal) {
+  for (const auto& active : captures.on(ordinal)) abandon(active);
+  // Other devices may be copying from this one, or to pinned memory that it owns.
+  work.wait(work.all_work());
+  executables.remove_all_of(ordinal);
+  memory.release_all_of(ordinal);
+  streams.remove_all_of(ordinal);
+  events.remove_all_of(ordinal);
+  pools.remove_all_of(ordinal);
+  reset_variables(ordinal);
+  device(ordinal) = {};
+  for (device_state& other : devices_) other.peers.erase(ordinal);
 }
 
-std::shared_ptr<stream> machine::find_stream(cudaStream_t handle) {
-  const bool is_legacy = handle == nullptr || handle == cudaStreamLegacy;
-  if (!is_legacy && handle != cudaStreamPerThread) return streams.at(handle);
+std::shared_ptr<stream> machine::make_stream(int ordinal, unsigned flags, int priority) {
+  return std::make_shared<stream>(ordinal, ++stream_count_, flags, priority);
+}
 
-  host_thread& caller = host_thread::current();
-  if (!is_legacy && caller.number == 0) caller.number = ++thread_count_;
-  std::shared_ptr<stream>& found = current_device().default_streams[is_legacy ? 0 : caller.number];
+std::shared_ptr<stream> machine::default_stream(int ordinal, std::uint64_t thread) {
+  std::shared_ptr<stream>& found = device(ordinal).default_streams[thread];
   if (!found) {
-    found = make_stream(cudaStreamDefault, 0);
-    found->is_legacy = is_legacy;
+    found = make_stream(ordinal, cudaStreamDefault, 0);
+    found->is_legacy = thread == 0;
   }
   return found;
 }
 
-cudaError_t guarded_call(needs need, cudaError_t (*invoke)(void*, machine&), void* body) noexcept {
-  const cudaError_t status = attempt(need, invoke, body);
-  if (status != cudaSuccess && status != cudaErrorNotReady) host_thread::current().last_error = status;
-  return status;
+std::shared_ptr<stream> machine::find_stream(cudaStream_t handle) {
+  host_thread& caller = host_thread::current();
+  if (handle == nullptr || handle == cudaStreamLegacy) return default_stream(caller.device, 0);
+  if (handle != cudaStreamPerThread) return streams.at(handle);
+  if (caller.number == 0) caller.number = ++thread_count_;
+  return default_stream(caller.device, caller.number);
+}
+
+std::shared_ptr<stream> machine::use_stream(cudaStream_t handle) {
+  auto found = find_stream(handle);
+  if (found->is_legacy) captures.admit_legacy_stream(found->device);
+  require(!found->capturing || !found->capturing->is_invalidated, cudaErrorStreamCaptureInvalidated);
+  return found;
+}
+
+std::shared_ptr<stream> machine::use_uncaptured_stream(cudaStream_t handle) {
+  auto found = use_stream(handle);
+  if (found->capturing) found->capturing->invalidate(cudaErrorStreamCaptureUnsupported);
+  return found;
+}
+
+void machine::submit(stream& target, cudaGraphNodeType type, operation action) {
+  if (target.capturing) {
+    captures.append(target, {type, std::move(action)});
+  } else {
+    work.submit(target, std::move(action));
+  }
+}
+
+void machine::record(event& recorded, stream& target) {
+  const auto time = std::make_shared<std::int64_t>();
+  const auto note_time = [this, time] {
+    *time = work.clock_nanoseconds();
+    return cudaSuccess;
+  };
+  work.submit(target, {note_time});
+  recorded.recorded = target.end();
+  recorded.time = time;
+  recorded.captured_in = nullptr;
+}
+
+void machine::abandon(const std::shared_ptr<capture>& active) {
+  captures.end(active);
+  graphs.remove(active->graph_handle);
 }
 
 }  // namespace cuguard::detail::emulator

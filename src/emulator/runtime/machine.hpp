@@ -4,8 +4,9 @@
 
 #include <mutex>
 #include <set>
-#include <type_traits>
 
+#include "device/limits.hpp"
+#include "runtime/capture.hpp"
 #include "runtime/handles.hpp"
 #include "runtime/memory.hpp"
 #include "runtime/scheduler.hpp"
@@ -23,10 +24,9 @@ struct host_thread {
   static host_thread& current() noexcept;
 };
 
-/// Pools give their memory back as soon as it is freed, so they hold nothing but settings.
-struct memory_pool {
-  int device;
-  std::map<cudaMemPoolAttr, std::uint64_t> settings = {};
+struct kernel_settings {
+  std::size_t dynamic_shared_limit = limits::shared_bytes;
+  int carveout = cudaSharedmemCarveoutDefault;
 };
 
 /// What `cudaDeviceReset` forgets.
@@ -34,8 +34,15 @@ struct device_state {
   /// By `host_thread::number`, with the legacy stream at 0.
   std::map<std::uint64_t, std::shared_ptr<stream>> default_streams;
   cudaMemPool_t default_pool = nullptr;
+  cudaMemPool_t chosen_pool = nullptr;
   std::set<int> peers;
-  std::map<const void*, int> dynamic_shared_limits;
+  std::map<const void*, kernel_settings> kernels;
+  unsigned flags = cudaDeviceMapHost;
+  cudaFuncCache cache_preference = cudaFuncCachePreferNone;
+  std::map<cudaLimit, std::size_t> size_limits{
+      {cudaLimitStackSize, 1024},           {cudaLimitPrintfFifoSize, 1 << 20},
+      {cudaLimitMallocHeapSize, 8 << 20},   {cudaLimitDevRuntimePendingLaunchCount, 2048},
+      {cudaLimitMaxL2FetchGranularity, 64}, {cudaLimitPersistingL2CacheSize, 0}};
 };
 
 /// The emulated computer: made at first use, never destroyed, and guarded by one lock.
@@ -47,17 +54,43 @@ class machine {
   /// Fails the call if there is no such device.
   device_state& device(int ordinal);
   device_state& current_device() { return device(host_thread::current().device); }
+  /// Finishes a device's work, then frees and forgets all that belongs to it.
+  void reset(int ordinal);
 
-  std::shared_ptr<stream> make_stream(unsigned flags, int priority);
+  std::shared_ptr<stream> make_stream(int ordinal, unsigned flags, int priority);
+  /// The default stream of the thread with that `host_thread::number`; for 0, the legacy stream.
+  std::shared_ptr<stream> default_stream(int ordinal, std::uint64_t thread);
   /// Also resolves the default streams; null means the legacy one.
   std::shared_ptr<stream> find_stream(cudaStream_t handle);
+  /// Finds a stream that is about to be given work. Fails the call if the rules of capture forbid that.
+  std::shared_ptr<stream> use_stream(cudaStream_t handle);
+  /// The same for work that no graph can hold.
+  std::shared_ptr<stream> use_uncaptured_stream(cudaStream_t handle);
+
+  /// Queues an operation, or makes it a node if the stream is capturing.
+  void submit(stream& target, cudaGraphNodeType type, operation action);
+  /// Records an event in a stream that is not capturing.
+  void record(event& recorded, stream& target);
+  /// Ends a capture and destroys its graph.
+  void abandon(const std::shared_ptr<capture>& active);
+
+  /// Whether CUDA_LAUNCH_BLOCKING is on.
+  const bool launches_block;
 
   std::mutex lock;
   memory_table memory;
   scheduler work;
+  capture_list captures;
   handle_table<cudaStream_t, stream> streams;
   handle_table<cudaEvent_t, event> events;
   handle_table<cudaMemPool_t, memory_pool> pools;
+  handle_table<cudaGraph_t, graph, cudaErrorInvalidValue> graphs;
+  handle_table<cudaGraphExec_t, executable_graph, cudaErrorInvalidValue> executables;
+  handle_table<cudaUserObject_t, user_object, cudaErrorInvalidValue> user_objects;
+  /// What launches of graphs have allocated and not freed.
+  std::set<std::shared_ptr<graph_allocation>> left_by_graphs;
+  /// Of the user objects that lost their last reference during the current call.
+  std::vector<std::function<void()>> due_destructors;
 
  private:
   machine(int devices, std::size_t bytes_per_device);
@@ -66,26 +99,5 @@ class machine {
   std::uint64_t stream_count_ = 0;
   std::uint64_t thread_count_ = 0;
 };
-
-/// Most calls need a context, and repeat the error that lost it. Those that only describe the machine do not.
-enum class needs { context, nothing };
-
-cudaError_t guarded_call(needs need, cudaError_t (*invoke)(void* body, machine&), void* body) noexcept;
-
-/// Runs the body of a runtime function under the lock, and keeps the thread's last error. The body takes the
-/// machine, and either returns a status or returns nothing for success.
-template <class Body>
-cudaError_t runtime_call(Body body, needs need = needs::context) noexcept {
-  const auto invoke = [](void* erased, machine& m) {
-    Body& typed = *static_cast<Body*>(erased);
-    if constexpr (std::is_void_v<decltype(typed(m))>) {
-      typed(m);
-      return cudaSuccess;
-    } else {
-      return typed(m);
-    }
-  };
-  return guarded_call(need, invoke, &body);
-}
 
 }  // namespace cuguard::detail::emulator

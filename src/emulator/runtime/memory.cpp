@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <sstream>
 
@@ -36,7 +37,7 @@ memory_table::memory_table(int devices, std::size_t bytes_per_device)
       arena_(2 * bytes_per_device * static_cast<std::size_t>(devices)),
       used_(static_cast<std::size_t>(devices)) {}
 
-void* memory_table::allocate(std::size_t bytes, memory_kind kind, int device) {
+allocation* memory_table::allocate(std::size_t bytes, memory_kind kind, int device) {
   void* address = nullptr;
   if (!lives_in_arena(kind)) {
     address = allocate_on_host(bytes);
@@ -44,18 +45,25 @@ void* memory_table::allocate(std::size_t bytes, memory_kind kind, int device) {
     address = arena_.allocate(bytes);
     if (address) used_[static_cast<std::size_t>(device)] += arena::footprint(bytes);
   }
-  if (address) add({static_cast<std::byte*>(address), bytes, kind, device});
-  return address;
+  return address ? &add({static_cast<std::byte*>(address), bytes, kind, device}) : nullptr;
 }
 
-void memory_table::add(allocation existing) {
+allocation& memory_table::add(allocation existing) {
   // A pool hands out a block again, maybe for more bytes than the last time.
   if (existing.kind == memory_kind::pooled) asan::unpoison(existing.address, existing.bytes);
   existing.number = ++count_;
-  listed_.emplace(existing.address, existing);
+  return listed_.emplace(existing.address, existing).first->second;
 }
 
-allocation memory_table::remove(const allocation& listed) { return listed_.extract(listed.address).mapped(); }
+allocation memory_table::remove(const allocation& listed) {
+  if (listed.pool) listed.pool->used -= listed.bytes;
+  return std::move(listed_.extract(listed.address).mapped());
+}
+
+std::size_t memory_table::count_without_symbols() const noexcept {
+  const auto is_counted = [](const auto& entry) { return !entry.second.is_symbol(); };
+  return static_cast<std::size_t>(std::count_if(listed_.begin(), listed_.end(), is_counted));
+}
 
 void memory_table::release(const allocation& unlisted) {
   if (lives_in_arena(unlisted.kind)) {

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <driver_types.h>
+
 #include <cstdint>
 #include <map>
+#include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -9,7 +13,23 @@
 
 namespace cuguard::detail::emulator {
 
-enum class memory_kind { device, pooled, managed, pinned, registered, symbol };
+enum class memory_kind { device, pooled, managed, pinned, registered, symbol, managed_symbol };
+
+/// A pool gives its memory back as soon as that is freed, so it reserves just what is used.
+struct memory_pool {
+  int device;
+  /// 0 for no limit.
+  std::uint64_t limit = 0;
+  std::uint64_t used = 0;
+  std::uint64_t most_used = 0;
+  std::uint64_t most_reserved = 0;
+  std::uint64_t release_threshold = 0;
+  std::map<cudaMemPoolAttr, bool> reuse_policies = {};
+  /// The other devices that may use its memory.
+  std::set<int> guests = {};
+};
+
+class graph_allocation;
 
 struct allocation {
   std::byte* address;
@@ -21,8 +41,19 @@ struct allocation {
   std::uint64_t number = 0;
   /// What `cuguard_emulator_name_allocation` called it; otherwise empty.
   std::string description = {};
+  /// The flags that pinned memory was made with.
+  unsigned host_flags = 0;
+  /// Pooled memory belongs to one of these two.
+  std::shared_ptr<memory_pool> pool = {};
+  std::weak_ptr<graph_allocation> of_graph = {};
 
   bool is_host() const noexcept { return kind == memory_kind::pinned || kind == memory_kind::registered; }
+  bool is_managed() const noexcept {
+    return kind == memory_kind::managed || kind == memory_kind::managed_symbol;
+  }
+  bool is_symbol() const noexcept {
+    return kind == memory_kind::symbol || kind == memory_kind::managed_symbol;
+  }
 };
 
 /// All memory that the devices can use. Any other address is pageable.
@@ -31,9 +62,9 @@ class memory_table {
   memory_table(int devices, std::size_t bytes_per_device);
 
   /// Returns null if there is no room.
-  void* allocate(std::size_t bytes, memory_kind kind, int device);
+  allocation* allocate(std::size_t bytes, memory_kind kind, int device);
   /// Lists memory that exists already.
-  void add(allocation existing);
+  allocation& add(allocation existing);
   /// Unlists an allocation without freeing it.
   allocation remove(const allocation& listed);
   /// Frees an allocation that is not listed.
@@ -51,6 +82,7 @@ class memory_table {
   std::string describe(const void* address) const;
 
   const std::map<const std::byte*, allocation>& listed() const noexcept { return listed_; }
+  std::size_t count_without_symbols() const noexcept;
   std::size_t capacity() const noexcept { return capacity_; }
   std::size_t free_bytes(int device) const { return capacity_ - used_.at(static_cast<std::size_t>(device)); }
   arena& device_memory() noexcept { return arena_; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <system_error>
 
 #include "runtime/status.hpp"
 
@@ -16,8 +17,6 @@ constexpr std::size_t run_when_full = 64;
 constexpr std::size_t staging_capacity = std::size_t{512} << 20;
 constexpr unsigned queries_that_make_a_loop = 8;
 constexpr std::chrono::nanoseconds operation_overhead = 10us;
-
-thread_local bool running_host_function = false;
 
 bool are_reached(const std::vector<mark>& marks) {
   return std::all_of(marks.begin(), marks.end(), [](const mark& point) { return point.is_reached(); });
@@ -48,8 +47,6 @@ stream* choose_stream(const std::vector<mark>& goals) {
 }
 
 }  // namespace
-
-bool scheduler::in_host_function() noexcept { return running_host_function; }
 
 // The legacy stream and the blocking streams of a device wait for each other.
 void scheduler::add_implicit_order(const stream& target, std::vector<mark>& after) const {
@@ -100,6 +97,7 @@ void scheduler::wait(const std::vector<mark>& goals) { advance(goals, patience::
 
 bool scheduler::query(const std::vector<mark>& goals, poll_history& polls) {
   if (are_reached(goals)) return true;
+  if (host_call::is_caller()) return false;
   if (polls.submission != submissions_) polls = {submissions_, 0};
   return ++polls.queries >= queries_that_make_a_loop && advance(goals, patience::until_stalled);
 }
@@ -108,7 +106,7 @@ bool scheduler::advance(const std::vector<mark>& goals, patience how_long) {
   while (sticky_error_ == cudaSuccess && !are_reached(goals)) {
     stream* const next = choose_stream(goals);
     if (next && run_first_operation(*next)) continue;
-    // A kernel that spins may be waiting for any other stream, or for another host thread.
+    // What spins or blocks may be waiting for any other stream, or for another host thread.
     stream* const other = next ? choose_stream(all_work()) : nullptr;
     if (other) run_first_operation(*other);
     if (how_long == patience::until_stalled) break;
@@ -131,7 +129,8 @@ bool scheduler::run_first_operation(stream& source) {
   const auto start = std::chrono::steady_clock::now();
   cudaError_t status = cudaSuccess;
   source.is_running = true;
-  if (next.work) status = next.on_host ? run_on_host(next) : next.work();
+  if (next.work) status = next.work();
+  if (next.host_function) status = run_on_host(source);
   source.is_running = false;
   clock_ += (std::chrono::steady_clock::now() - start + operation_overhead).count();
 
@@ -148,14 +147,22 @@ bool scheduler::run_first_operation(stream& source) {
   return true;
 }
 
-cudaError_t scheduler::run_on_host(const operation& next) {
-  device_memory_.close();
-  running_host_function = true;
-  lock_.unlock();
-  const cudaError_t status = next.work();
-  lock_.lock();
-  running_host_function = false;
-  return status;
+// One that outlasts its head start is treated like a kernel that spins.
+cudaError_t scheduler::run_on_host(stream& source) {
+  if (!source.started_call) {
+    device_memory_.close();
+    try {
+      source.started_call = std::make_unique<host_call>(source.queue.front().host_function);
+    } catch (const std::system_error&) {
+      return cudaErrorOperatingSystem;
+    }
+    lock_.unlock();
+    source.started_call->ends_within(host_call::head_start);
+    lock_.lock();
+  }
+  if (!source.started_call->ends_within({})) return cudaErrorNotReady;
+  source.started_call.reset();
+  return cudaSuccess;
 }
 
 }  // namespace cuguard::detail::emulator

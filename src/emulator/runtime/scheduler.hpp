@@ -8,6 +8,7 @@
 namespace cuguard::detail::emulator {
 
 /// Puts stream work off until something waits for it, then runs it on the host thread that waits.
+/// Only host functions have threads of their own.
 ///
 /// The caller of each member holds the machine's lock. Those that run work may release it meanwhile, and fail
 /// the call if the context is lost.
@@ -18,7 +19,7 @@ class scheduler {
   /// Queues an operation. Runs nothing unless the queue is full.
   void submit(stream& target, operation next);
 
-  /// Runs what the goals depend on, and nothing else unless a kernel spins.
+  /// Runs what the goals depend on, and nothing else unless a kernel spins or a host function blocks.
   void wait(const std::vector<mark>& goals);
   /// Whether the goals are reached. Only a polling loop makes them come closer.
   bool query(const std::vector<mark>& goals, poll_history& polls);
@@ -31,7 +32,6 @@ class scheduler {
   /// The error that lost the context, if any.
   cudaError_t sticky_error() const noexcept { return sticky_error_; }
   std::int64_t clock_nanoseconds() const noexcept { return clock_; }
-  static bool in_host_function() noexcept;
 
  private:
   enum class patience { until_done, until_stalled };
@@ -39,7 +39,7 @@ class scheduler {
   void add_implicit_order(const stream& target, std::vector<mark>& after) const;
   bool advance(const std::vector<mark>& goals, patience how_long);
   bool run_first_operation(stream& source);
-  cudaError_t run_on_host(const operation& next);
+  cudaError_t run_on_host(stream& source);
   void pause();
 
   std::mutex& lock_;

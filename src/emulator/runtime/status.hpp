@@ -13,10 +13,10 @@ inline void require(bool condition, cudaError_t otherwise = cudaErrorInvalidValu
   if (!condition) throw failure{otherwise};
 }
 
-/// What a pointer argument of a runtime call points to.
+/// What a pointer points to. Fails the call if it is null.
 template <class T>
-T& required(T* argument) {
-  if (!argument) throw failure{cudaErrorInvalidValue};
+T& required(T* argument, cudaError_t otherwise = cudaErrorInvalidValue) {
+  if (!argument) throw failure{otherwise};
   return *argument;
 }
 

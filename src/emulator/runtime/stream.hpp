@@ -7,12 +7,15 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <vector>
 
+#include "runtime/host_call.hpp"
 #include "runtime/memory.hpp"
 
 namespace cuguard::detail::emulator {
 
+struct capture;
 struct stream;
 
 /// A point in a stream, reached when its first `count` operations have run. One without a stream is reached.
@@ -31,9 +34,14 @@ struct operation {
   std::vector<mark> after = {};
   /// The host memory that `work` holds.
   std::size_t staged_bytes = 0;
-  /// Whether `work` is the user's host code, which runs without the machine's lock or device memory.
-  bool on_host = false;
+  /// In place of `work`: the user's host code, which runs without the machine's lock or device memory.
+  std::function<void()> host_function = {};
 };
+
+/// An operation that does nothing but own something until the stream has come that far.
+inline operation keep_alive(std::shared_ptr<const void> owned) {
+  return {[kept = std::move(owned)] { return cudaSuccess; }};
+}
 
 /// Tells a loop that polls one stream or event from queries made in passing.
 struct poll_history {
@@ -61,9 +69,18 @@ struct stream : std::enable_shared_from_this<stream> {
   std::int64_t rank = 0;
   /// Whether some host thread is running the first operation.
   bool is_running = false;
+  /// The first operation, if that is a host function and has started.
+  std::unique_ptr<host_call> started_call;
   poll_history polls;
   /// Pooled memory whose free is still queued here, by footprint. This stream may have it again at once.
   std::multimap<std::size_t, allocation> reusable;
+
+  /// While this is set, work becomes nodes that depend on those of the `frontier`.
+  std::shared_ptr<capture> capturing;
+  std::set<std::size_t> frontier;
+  /// The arrays that `cudaStreamGetCaptureInfo` last gave out.
+  std::vector<cudaGraphNode_t> reported_nodes;
+  std::vector<cudaGraphEdgeData> reported_edges;
 };
 
 inline bool mark::is_reached() const noexcept { return !where || where->completed >= count; }
@@ -75,6 +92,9 @@ struct event {
   /// The device clock in nanoseconds, set when the last record runs. Null before the first record.
   std::shared_ptr<std::int64_t> time = {};
   poll_history polls = {};
+  /// Set if the last record was in a capturing stream, with that stream's frontier.
+  std::shared_ptr<capture> captured_in = {};
+  std::set<std::size_t> frontier = {};
 };
 
 }  // namespace cuguard::detail::emulator

@@ -1,0 +1,73 @@
+// A device's limits, flags and preferences. They are kept and given back, and change nothing else.
+#include <cuda_profiler_api.h>
+
+#include "runtime/gate.hpp"
+
+namespace cuguard::detail::emulator {
+namespace {
+
+std::size_t& limit_of(machine& m, cudaLimit limit) {
+  auto& known = m.current_device().size_limits;
+  const auto found = known.find(limit);
+  require(found != known.end(), cudaErrorUnsupportedLimit);
+  return found->second;
+}
+
+// Mapping host memory cannot be turned off.
+void set_flags(device_state& device, unsigned flags) {
+  const unsigned schedule = flags & cudaDeviceScheduleMask;
+  require((flags & ~unsigned{cudaDeviceMask}) == 0 && (schedule & (schedule - 1)) == 0);
+  device.flags = flags | cudaDeviceMapHost;
+}
+
+}  // namespace
+}  // namespace cuguard::detail::emulator
+
+using namespace cuguard::detail::emulator;
+
+cudaError_t cudaDeviceGetLimit(size_t* pValue, cudaLimit limit) {
+  return runtime_call([&](machine& m) { required(pValue) = limit_of(m, limit); });
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+  return runtime_call([&](machine& m) {
+    require(limit != cudaLimitStackSize || value <= limits::local_bytes);
+    limit_of(m, limit) = value;
+  });
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned* flags) {
+  return runtime_call([&](machine& m) { required(flags) = m.current_device().flags; }, needs::nothing);
+}
+
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+  return runtime_call([&](machine& m) { set_flags(m.current_device(), flags); });
+}
+
+cudaError_t cudaInitDevice(int device, unsigned deviceFlags, unsigned flags) {
+  return runtime_call([&](machine& m) {
+    device_state& state = m.device(device);
+    require(flags <= cudaInitDeviceFlagsAreValid);
+    if (flags == cudaInitDeviceFlagsAreValid) set_flags(state, deviceFlags);
+  });
+}
+
+cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* pCacheConfig) {
+  return runtime_call([&](machine& m) { required(pCacheConfig) = m.current_device().cache_preference; });
+}
+
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache cacheConfig) {
+  return runtime_call([&](machine& m) {
+    require(static_cast<unsigned>(cacheConfig) <= cudaFuncCachePreferEqual);
+    m.current_device().cache_preference = cacheConfig;
+  });
+}
+
+// As on a card with no profiler attached, these succeed and do nothing.
+cudaError_t cudaProfilerStart() {
+  return runtime_call([](machine&) {});
+}
+
+cudaError_t cudaProfilerStop() {
+  return runtime_call([](machine&) {});
+}

@@ -1,0 +1,101 @@
+// Asking about kernels and their occupancy, and changing their settings.
+#include <algorithm>
+
+#include "runtime/gate.hpp"
+#include "runtime/kernels.hpp"
+#include "runtime/symbols.hpp"
+
+namespace cuguard::detail::emulator {
+namespace {
+
+constexpr int warp_threads = 32;
+constexpr int resident_warps = 64;
+constexpr int resident_blocks = 32;
+constexpr std::size_t reserved_shared_bytes = 1024;
+constexpr std::size_t resident_shared_bytes = limits::opt_in_shared_bytes + reserved_shared_bytes;
+constexpr std::size_t shared_unit = 128;
+
+// A kernel's registers and static shared memory are unknown here, and limit nothing.
+int blocks_per_multiprocessor(machine& m, const void* kernel, int threads, std::size_t shared_bytes) {
+  require(threads > 0);
+  if (threads > static_cast<int>(most_threads(signature_of(kernel))) ||
+      shared_bytes > settings_of(m, kernel).dynamic_shared_limit)
+    return 0;
+  const std::size_t taken =
+      (shared_bytes + shared_unit - 1) / shared_unit * shared_unit + reserved_shared_bytes;
+  return std::min({resident_blocks, resident_warps / ((threads + warp_threads - 1) / warp_threads),
+                   static_cast<int>(resident_shared_bytes / taken)});
+}
+
+}  // namespace
+}  // namespace cuguard::detail::emulator
+
+using namespace cuguard::detail::emulator;
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attr, const void* func) {
+  return runtime_call([&](machine& m) {
+    const kernel_settings& settings = settings_of(m, func);
+    required(attr) = {};
+    attr->maxThreadsPerBlock = static_cast<int>(most_threads(signature_of(func)));
+    attr->maxDynamicSharedSizeBytes = static_cast<int>(settings.dynamic_shared_limit);
+    attr->preferredShmemCarveout = settings.carveout;
+    attr->numRegs = 32;
+    attr->ptxVersion = attr->binaryVersion = 90;
+  });
+}
+
+cudaError_t cudaFuncSetAttribute(const void* func, cudaFuncAttribute attr, int value) {
+  return runtime_call([&](machine& m) {
+    kernel_settings& settings = settings_of(m, func);
+    if (attr == cudaFuncAttributeMaxDynamicSharedMemorySize) {
+      require(value >= 0 && static_cast<std::size_t>(value) <= limits::opt_in_shared_bytes);
+      settings.dynamic_shared_limit = static_cast<std::size_t>(value);
+    } else {
+      require(attr == cudaFuncAttributePreferredSharedMemoryCarveout, cudaErrorNotSupported);
+      require(value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared);
+      settings.carveout = value;
+    }
+  });
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void* func, cudaFuncCache cacheConfig) {
+  return runtime_call([&](machine&) {
+    signature_of(func);
+    require(static_cast<unsigned>(cacheConfig) <= cudaFuncCachePreferEqual);
+  });
+}
+
+cudaError_t cudaFuncGetName(const char** name, const void* func) {
+  return runtime_call([&](machine&) {
+    signature_of(func);
+    const symbol found = find_symbol(func);
+    required(name) = found.name ? found.name : "(stripped)";
+  });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* numBlocks, const void* func, int blockSize,
+                                                          size_t dynamicSMemSize) {
+  return runtime_call([&](machine& m) {
+    required(numBlocks) = blocks_per_multiprocessor(m, func, blockSize, dynamicSMemSize);
+  });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* numBlocks, const void* func,
+                                                                   int blockSize, size_t dynamicSMemSize,
+                                                                   unsigned flags) {
+  return runtime_call([&](machine& m) {
+    require(flags <= cudaOccupancyDisableCachingOverride);
+    required(numBlocks) = blocks_per_multiprocessor(m, func, blockSize, dynamicSMemSize);
+  });
+}
+
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* dynamicSmemSize, const void* func,
+                                                      int numBlocks, int blockSize) {
+  return runtime_call([&](machine& m) {
+    const kernel_settings& settings = settings_of(m, func);
+    require(numBlocks > 0 && numBlocks <= blocks_per_multiprocessor(m, func, blockSize, 0));
+    const std::size_t share = resident_shared_bytes / static_cast<std::size_t>(numBlocks);
+    required(dynamicSmemSize) =
+        std::min(settings.dynamic_shared_limit, share / shared_unit * shared_unit - reserved_shared_bytes);
+  });
+}

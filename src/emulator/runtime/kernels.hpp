@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cuguard/emulator/thread.hpp>
+
+#include "runtime/machine.hpp"
+
+namespace cuguard::detail::emulator {
+
+/// Fails the call if `kernel` is no registered kernel.
+kernel_signature signature_of(const void* kernel);
+
+/// The largest block that the device and the kernel's `__launch_bounds__` allow.
+unsigned most_threads(const kernel_signature& signature) noexcept;
+
+/// What `cudaFuncSetAttribute` has set on the current device. Fails the call like `signature_of`.
+kernel_settings& settings_of(machine& m, const void* kernel);
+
+}  // namespace cuguard::detail::emulator

@@ -1,0 +1,120 @@
+// The order of streams, events and host functions.
+#include <atomic>
+#include <thread>
+
+#include "support.cuh"
+
+namespace {
+
+using conformance::device_array;
+
+__global__ void append_digit(int* digits, int digit) { *digits = *digits * 10 + digit; }
+
+class stream_order : public testing::Test {
+ protected:
+  stream_order() {
+    EXPECT_SUCCESS(cudaStreamCreateWithFlags(&first, cudaStreamNonBlocking));
+    EXPECT_SUCCESS(cudaStreamCreateWithFlags(&second, cudaStreamNonBlocking));
+    EXPECT_SUCCESS(cudaEventCreate(&event));
+  }
+  ~stream_order() override {
+    EXPECT_SUCCESS(cudaEventDestroy(event));
+    EXPECT_SUCCESS(cudaStreamDestroy(first));
+    EXPECT_SUCCESS(cudaStreamDestroy(second));
+  }
+
+  cudaStream_t first = nullptr;
+  cudaStream_t second = nullptr;
+  cudaEvent_t event = nullptr;
+  device_array<int> digits{1};
+};
+
+TEST_F(stream_order, an_event_orders_two_streams) {
+  append_digit<<<1, 1, 0, first>>>(digits.data(), 1);
+  EXPECT_SUCCESS(cudaEventRecord(event, first));
+  EXPECT_SUCCESS(cudaStreamWaitEvent(second, event));
+  append_digit<<<1, 1, 0, second>>>(digits.data(), 2);
+  EXPECT_SUCCESS(cudaStreamSynchronize(second));
+  EXPECT_EQ(digits.read()[0], 12);
+}
+
+TEST_F(stream_order, the_legacy_stream_and_a_blocking_one_wait_for_each_other) {
+  cudaStream_t blocking = nullptr;
+  EXPECT_SUCCESS(cudaStreamCreate(&blocking));
+  append_digit<<<1, 1, 0, blocking>>>(digits.data(), 1);
+  append_digit<<<1, 1>>>(digits.data(), 2);
+  append_digit<<<1, 1, 0, blocking>>>(digits.data(), 3);
+  EXPECT_SUCCESS(cudaStreamDestroy(blocking));
+  EXPECT_SUCCESS(cudaDeviceSynchronize());
+  EXPECT_EQ(digits.read()[0], 123);
+}
+
+TEST_F(stream_order, an_event_that_was_never_recorded_is_complete_but_has_no_time) {
+  float milliseconds = 0;
+  EXPECT_SUCCESS(cudaEventQuery(event));
+  EXPECT_SUCCESS(cudaEventSynchronize(event));
+  EXPECT_STATUS(cudaEventElapsedTime(&milliseconds, event, event), cudaErrorInvalidResourceHandle);
+}
+
+TEST_F(stream_order, host_functions_and_callbacks_run_in_turn) {
+  int order = 0;
+  const auto function = [](void* data) { *static_cast<int*>(data) += 1; };
+  const auto callback = [](cudaStream_t, cudaError_t status, void* data) {
+    if (status == cudaSuccess) *static_cast<int*>(data) *= 10;
+  };
+  EXPECT_SUCCESS(cudaLaunchHostFunc(first, function, &order));
+  EXPECT_SUCCESS(cudaStreamAddCallback(first, callback, &order, 0));
+  EXPECT_SUCCESS(cudaStreamSynchronize(first));
+  EXPECT_EQ(order, 10);
+}
+
+TEST_F(stream_order, a_host_function_may_query_an_event_but_not_a_pointer) {
+  struct answers {
+    cudaEvent_t event;
+    cudaError_t query;
+    cudaError_t attributes;
+  } seen{event, cudaErrorUnknown, cudaErrorUnknown};
+  const auto ask = [](void* data) {
+    auto& result = *static_cast<answers*>(data);
+    cudaPointerAttributes attributes{};
+    result.query = cudaEventQuery(result.event);
+    result.attributes = cudaPointerGetAttributes(&attributes, data);
+  };
+  EXPECT_SUCCESS(cudaEventRecord(event, first));
+  EXPECT_SUCCESS(cudaLaunchHostFunc(first, ask, &seen));
+  EXPECT_SUCCESS(cudaStreamSynchronize(first));
+  EXPECT_EQ(seen.query, cudaSuccess);
+  EXPECT_EQ(seen.attributes, cudaErrorNotPermitted);
+}
+
+TEST_F(stream_order, a_host_function_that_blocks_holds_up_only_its_stream) {
+  append_digit<<<1, 1, 0, second>>>(digits.data(), 1);  // Loading a kernel may wait for the whole device.
+  EXPECT_SUCCESS(cudaStreamSynchronize(second));
+
+  std::atomic<bool> released{false};
+  const auto block = [](void* flag) {
+    while (!*static_cast<std::atomic<bool>*>(flag)) std::this_thread::yield();
+  };
+  EXPECT_SUCCESS(cudaLaunchHostFunc(first, block, &released));
+  for (int i = 0; i < 20; ++i) EXPECT_STATUS(cudaStreamQuery(first), cudaErrorNotReady);
+  append_digit<<<1, 1, 0, second>>>(digits.data(), 2);
+  EXPECT_SUCCESS(cudaStreamSynchronize(second));
+  released = true;
+  EXPECT_SUCCESS(cudaStreamSynchronize(first));
+  EXPECT_EQ(digits.read()[0], 12);
+}
+
+TEST(stream_settings, a_priority_is_clamped_to_the_range) {
+  int least = 0, greatest = 0, priority = 0;
+  unsigned flags = 0;
+  cudaStream_t stream = nullptr;
+  EXPECT_SUCCESS(cudaDeviceGetStreamPriorityRange(&least, &greatest));
+  EXPECT_SUCCESS(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, -100));
+  EXPECT_SUCCESS(cudaStreamGetPriority(stream, &priority));
+  EXPECT_SUCCESS(cudaStreamGetFlags(stream, &flags));
+  EXPECT_EQ(priority, greatest);
+  EXPECT_EQ(flags, unsigned{cudaStreamNonBlocking});
+  EXPECT_SUCCESS(cudaStreamDestroy(stream));
+}
+
+}  // namespace
