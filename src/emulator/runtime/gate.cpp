@@ -19,7 +19,8 @@ struct planned_failure {
 thread_local planned_failure plan;
 
 bool is_planned_to_fail(const char* name) noexcept {
-  if (plan.calls_left == 0 || --plan.calls_left != 0) return false;
+  if (plan.calls_left == 0) return false;
+  if (--plan.calls_left != 0) return false;
   plan.victim = name;
   return true;
 }

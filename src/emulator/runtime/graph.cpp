@@ -57,7 +57,8 @@ void user_references::release(cudaUserObject_t handle, unsigned count) {
   const auto found = held_.find(handle);
   require(found != held_.end() && count <= found->second);
   release_user_object(machine::instance(), handle, count);
-  if ((found->second -= count) == 0) held_.erase(found);
+  found->second -= count;
+  if (found->second == 0) held_.erase(found);
 }
 
 graph_allocation::~graph_allocation() {
