@@ -33,6 +33,7 @@ class kernel_call {
   kernel_call(const kernel_call&) = delete;
   kernel_call& operator=(const kernel_call&) = delete;
 
+  const void* kernel() const noexcept { return kernel_; }
   const launch_shape& shape() const noexcept { return shape_; }
   void run_threads() const { run_threads_(kernel_, arguments_.data()); }
 
