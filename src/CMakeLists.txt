@@ -2,6 +2,7 @@
 add_library(cuguard_core STATIC
   allocation.cpp
   attribution.cpp
+  borrow.cpp
   context.cpp
   event.cpp
   exit.cpp

@@ -30,8 +30,7 @@ template <class Obtain>
 record& open(const allocation_request& request, const call_site& call, Obtain obtain) {
   buffer_facts facts = describe(request);
   const auto stream = request.on != nullptr ? shared_stream::share(*request.on) : nullptr;
-  std::optional<device_scope> scope;
-  if (stream != nullptr) scope.emplace(stream->home.device);
+  const device_scope scope(request.on != nullptr ? shared_stream::device_of(*request.on) : std::nullopt);
   context& home = connected_context(call);
   facts.device = home.device;
 

@@ -2,6 +2,7 @@
 #include "launch_log.hpp"
 #include "mailbox.hpp"
 #include "memory_space.hpp"
+#include "shared_stream.hpp"
 #include "stamp.hpp"
 
 #include <cuguard/launch.hpp>
@@ -20,12 +21,14 @@ bool blocks(cudaStream_t stream) {
   return blocking && !is_capturing(stream);
 }
 
-void validate(const argument& a, const role& as, const call_site& call, bool checked) {
+void validate(const argument& a, const role& as, int device, const call_site& call, bool checked) {
   if (a.role == argument::opaque) return;
-  if (a.role == argument::raw_pointer) return expect_kernel_can_use(a.source.data, as, call);
   expect_allocated(a.source, as, call.at);
-  // A view with no record was made from a raw pointer. Release cannot tell, and keeps launches cheap.
-  if (checked && a.source.id == 0 && a.source.size() != 0) expect_kernel_can_use(a.source.data, as, call);
+  // Asking the runtime about every view would show in the cost of a release launch.
+  const bool is_raw = a.role == argument::raw_pointer;
+  if (is_raw || (checked && a.source.id == 0 && a.source.size() != 0))
+    expect_kernel_can_use(a.source.data, as, call);
+  if (is_raw || checked || a.source.owner != nullptr) expect_reachable(a.source, device, as, call);
 }
 
 bool may_hide_views(const argument& a) {
@@ -80,8 +83,12 @@ void launch_kernel(const kernel_ref& kernel, const located_config& how, const ar
   launch.thread = std::this_thread::get_id();
 
   poll_faults(launch.stream, how.at);
+  if (const int home = shared_stream::device_of(config.stream).value_or(launch.device);
+      home != launch.device) {
+    raise(report_wrong_device({"the stream", "launch"}, home, launch.device, std::nullopt), how.at);
+  }
   for (std::size_t i = 0; i < count; ++i) {
-    validate(arguments[i], {i + 1, launch.kernel}, call, checked);
+    validate(arguments[i], {i + 1, launch.kernel}, launch.device, call, checked);
     values[i] = const_cast<void*>(arguments[i].value);
   }
   if (coverage::is_empty(config)) return;

@@ -7,22 +7,18 @@
 #include <unistd.h>
 
 namespace cuguard::detail {
-namespace {
 
 bool device_can_use_pageable_memory() {
   int device = 0;
   return succeeded(cudaGetDevice(&device)) && device_attribute(cudaDevAttrPageableMemoryAccess, device) != 0;
 }
 
-/// Asks the kernel to read a byte, since reading it here could crash.
 bool host_can_read(const void* address) {
   char byte = 0;
   const iovec to{&byte, 1};
   const iovec from{const_cast<void*>(address), 1};
   return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == 1;
 }
-
-}  // namespace
 
 cudaPointerAttributes locate(const void* address, const call_site& call) {
   cudaPointerAttributes attributes{};
@@ -36,12 +32,23 @@ void expect_allocated(const region& r, const role& as, site at) {
   raise(report_unallocated(as, why, find_buffer(why.former)), at);
 }
 
-void expect_right_space(const region& r, const role& as, const call_site& call) {
-  if (r.owner != nullptr || r.size() == 0) return;
-  const cudaMemoryType type = locate(r.data, call).type;
-  if (!r.on_device && type == cudaMemoryTypeDevice) raise(report_host_view_of_device(as, r.data), call.at);
-  if (r.on_device && type == cudaMemoryTypeUnregistered && !device_can_use_pageable_memory()) {
+std::optional<int> expect_right_space(const region& r, const role& as, const call_site& call) {
+  if (r.size() == 0) return std::nullopt;
+  if (r.owner != nullptr) return r.on_device ? std::optional(r.owner->device()) : std::nullopt;
+  const cudaPointerAttributes found = locate(r.data, call);
+  if (!r.on_device && found.type == cudaMemoryTypeDevice)
+    raise(report_host_view_of_device(as, r.data), call.at);
+  if (r.on_device && found.type == cudaMemoryTypeUnregistered && !device_can_use_pageable_memory()) {
     raise(report_device_view_of_host(as, r.data, find_buffer(r.id), host_can_read(r.data)), call.at);
+  }
+  return found.type == cudaMemoryTypeDevice ? std::optional(found.device) : std::nullopt;
+}
+
+void expect_reachable(const region& r, int device, const role& as, const call_site& call) {
+  if (r.data == nullptr || (r.owner != nullptr && r.owner->device() == device) || device_count() < 2) return;
+  const cudaPointerAttributes found = locate(r.data, call);
+  if (found.type == cudaMemoryTypeDevice && found.device != device && found.devicePointer == nullptr) {
+    raise(report_wrong_device(as, found.device, device, find_buffer(r.id)), call.at);
   }
 }
 

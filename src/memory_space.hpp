@@ -11,13 +11,23 @@ namespace cuguard::detail {
 /// What the runtime knows of an address. Plain host memory and nonsense both come back as unregistered.
 cudaPointerAttributes locate(const void* address, const call_site& call);
 
+bool device_can_use_pageable_memory();
+
+/// Asks the operating system, since reading the byte here could crash.
+bool host_can_read(const void* address);
+
 /// Throws `unallocated` for an owner that holds nothing.
 void expect_allocated(const region& r, const role& as, site at);
 
-/// Throws `wrong_memory_space` for a view of the other side's memory.
-void expect_right_space(const region& r, const role& as, const call_site& call);
+/// Throws `wrong_memory_space` for a view of the other side's memory. Returns the device that the memory is
+/// on, if it is on one.
+std::optional<int> expect_right_space(const region& r, const role& as, const call_site& call);
 
-/// The same for a raw pointer that goes to a kernel. Warns of one that points nowhere.
+/// Throws `wrong_device` for memory of a device that a kernel on `device`, the current one, cannot reach.
+void expect_reachable(const region& r, int device, const role& as, const call_site& call);
+
+/// Throws `wrong_memory_space` for a raw host pointer that goes to a kernel. Warns of one that points
+/// nowhere.
 void expect_kernel_can_use(const std::byte* pointer, const role& as, const call_site& call);
 
 /// Throws unless the pointer is to device memory.

@@ -1,5 +1,7 @@
 #include "runtime.hpp"
 
+#include <atomic>
+
 namespace cuguard::detail {
 
 bool kills_context(cudaError_t status) noexcept {
@@ -17,14 +19,23 @@ bool is_capturing(cudaStream_t stream) noexcept {
                            : status == cudaErrorStreamCaptureImplicit;
 }
 
+int device_count() noexcept {
+  static std::atomic<int> known{0};
+  int devices = known.load(std::memory_order_relaxed);
+  if (devices == 0 && succeeded(cudaGetDeviceCount(&devices)))
+    known.store(devices, std::memory_order_relaxed);
+  return devices;
+}
+
 int device_attribute(cudaDeviceAttr attribute, int device) noexcept {
   int value = 0;
   return succeeded(cudaDeviceGetAttribute(&value, attribute, device)) ? value : 0;
 }
 
-device_scope::device_scope(int device) noexcept {
-  int current = device;
-  if (succeeded(cudaGetDevice(&current)) && current != device && succeeded(cudaSetDevice(device))) {
+device_scope::device_scope(std::optional<int> device) noexcept {
+  int current = 0;
+  if (device && device_count() > 1 && succeeded(cudaGetDevice(&current)) && current != *device &&
+      succeeded(cudaSetDevice(*device))) {
     previous_ = current;
   }
 }

@@ -3,6 +3,8 @@
 
 #include <cuguard/error.hpp>
 
+#include <optional>
+
 namespace cuguard::detail {
 
 /// The one instance of T. It is never destroyed, because global buffers die in any order after `main`.
@@ -33,13 +35,15 @@ bool kills_context(cudaError_t status) noexcept;
 
 bool is_capturing(cudaStream_t stream) noexcept;
 
+int device_count() noexcept;
+
 /// 0 if the device cannot say.
 int device_attribute(cudaDeviceAttr attribute, int device) noexcept;
 
-/// Makes a device current for a scope.
+/// Makes a device current for a scope, if one is given.
 class device_scope {
  public:
-  explicit device_scope(int device) noexcept;
+  explicit device_scope(std::optional<int> device) noexcept;
   device_scope(const device_scope&) = delete;
   device_scope& operator=(const device_scope&) = delete;
   ~device_scope();

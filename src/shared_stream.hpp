@@ -20,6 +20,10 @@ struct shared_stream : std::enable_shared_from_this<shared_stream> {
     return on.owner_ != nullptr ? on.owner_->shared_from_this() : nullptr;
   }
 
+  static std::optional<int> device_of(const stream_ref& on) {
+    return on.owner_ != nullptr ? std::optional(on.owner_->home.device) : std::nullopt;
+  }
+
   context& home;
   cudaStream_t handle = nullptr;
   site created;

@@ -52,7 +52,10 @@ stream_ref::stream_ref(const stream& owner, detail::site at) : owner_(owner.shar
   handle_ = owner_->handle;
 }
 
-void stream_ref::synchronize(detail::site at) const { detail::wait_for_stream(handle_, {"synchronize", at}); }
+void stream_ref::synchronize(detail::site at) const {
+  const detail::device_scope scope(detail::shared_stream::device_of(*this));
+  detail::wait_for_stream(handle_, {"synchronize", at});
+}
 
 void stream_ref::wait(const event& e, detail::site at) const {
   detail::check(cudaStreamWaitEvent(handle_, e.get(at), 0), {"wait", at});

@@ -21,7 +21,13 @@ transfer_side side_of(const region& r) { return {r.rows, r.cols, r.pitch != 0, r
 
 bool is_null_view(const region& r) { return r.on_device && r.data == nullptr && r.id == 0; }
 
-void validate_copy(const region& to, const region& from, element type, const call_site& call) {
+/// The devices that the two sides are on, where they are on one.
+struct homes {
+  std::optional<int> to;
+  std::optional<int> from;
+};
+
+homes validate_copy(const region& to, const region& from, element type, const call_site& call) {
   const role destination{"the destination", call.name};
   const role source{"the source", call.name};
   expect_allocated(to, destination, call.at);
@@ -34,12 +40,42 @@ void validate_copy(const region& to, const region& from, element type, const cal
     }
     raise(report_size_mismatch(call.name, side_of(to), side_of(from), type), call.at);
   }
-  expect_right_space(to, destination, call);
-  expect_right_space(from, source, call);
+  const homes found{expect_right_space(to, destination, call), expect_right_space(from, source, call)};
   if (std::less()(to.data, from.data + extent_in_bytes(from, type)) &&
       std::less()(from.data, to.data + extent_in_bytes(to, type))) {
     raise(report_overlap(call.name, side_of(to), side_of(from), type), call.at);
   }
+  return found;
+}
+
+bool is_default(cudaStream_t stream) { return stream == cudaStreamLegacy || stream == cudaStreamPerThread; }
+
+/// Each device has a default stream, and only that of the memory's own orders a transfer after its kernels.
+std::optional<int> device_to_run_on(const stream_ref& on, std::optional<int> home) {
+  return is_default(on.get()) ? home : shared_stream::device_of(on);
+}
+
+/// A graph reads host memory at each replay, and pageable memory is free to die before then. So the graph
+/// gets a copy of its own.
+region owned_by_graph(region from, element type, cudaStream_t stream, const call_site& call) {
+  using bytes = std::vector<std::byte>;
+  auto capture = cudaStreamCaptureStatusNone;
+  cudaGraph_t graph = nullptr;
+  check(cudaStreamGetCaptureInfo(stream, &capture, nullptr, &graph), call);
+
+  auto copy = std::make_unique<bytes>(from.data, from.data + extent_in_bytes(from, type));
+  cudaUserObject_t object = nullptr;
+  const cudaHostFn_t destroy = [](void* p) { delete static_cast<bytes*>(p); };
+  check(cudaUserObjectCreate(&object, copy.get(), destroy, 1, cudaUserObjectNoDestructorSync), call);
+  from.data = copy.release()->data();
+  const cudaError_t status = cudaGraphRetainUserObject(graph, object, 1, cudaGraphUserObjectMove);
+  if (status != cudaSuccess) cudaUserObjectRelease(object, 1);
+  check(status, call);
+  return from;
+}
+
+bool is_pageable(const region& r, const call_site& call) {
+  return !r.on_device && r.owner == nullptr && locate(r.data, call).type == cudaMemoryTypeUnregistered;
 }
 
 cudaError_t enqueue_copy(const region& to, const region& from, element type, cudaStream_t stream) {
@@ -67,11 +103,19 @@ void hold_if_pinned(const region& r, cudaStream_t stream, const call_site& call)
 void copy_region(const region& to, const region& from, element type, const transfer_call& how) {
   const call_site call{how.name, how.at};
   cudaStream_t stream = how.on.get();
-  validate_copy(to, from, type, call);
+  const homes home = validate_copy(to, from, type, call);
+  if (home.to && home.from && home.to != home.from && is_default(stream)) {
+    const device_scope source(home.from);
+    wait_for_stream(stream, call);
+  }
+  const device_scope scope(device_to_run_on(how.on, home.to ? home.to : home.from));
 
   // Waiting first means that a kernel's fault leaves the destination as it was.
   if (how.waits && any_file_is_checked()) wait_for_stream(stream, call);
-  if (to.size() != 0) check(enqueue_copy(to, from, type, stream), call);
+  if (to.size() != 0) {
+    const bool needs_copy = !how.waits && is_capturing(stream) && is_pageable(from, call);
+    check(enqueue_copy(to, needs_copy ? owned_by_graph(from, type, stream, call) : from, type, stream), call);
+  }
   if (how.waits) return wait_for_stream(stream, call);
   if (to.size() == 0) return;
   hold_if_pinned(to, stream, call);
@@ -83,7 +127,7 @@ void fill_region(const region& to, const std::byte* value, element type, const t
   cudaStream_t stream = how.on.get();
   const role destination{"the destination", call.name};
   expect_allocated(to, destination, call.at);
-  expect_right_space(to, destination, call);
+  const device_scope scope(device_to_run_on(how.on, expect_right_space(to, destination, call)));
 
   if (!to.on_device || (how.waits && any_file_is_checked())) wait_for_stream(stream, call);
   if (!to.on_device) {

@@ -1,14 +1,22 @@
 // All of cuguard but the interop headers, <cuguard/thrust.hpp> and <cuguard/cccl.hpp>.
 #pragma once
 
+#include <cuguard/borrow.hpp>
+#include <cuguard/casts.hpp>
 #include <cuguard/device_buffer.hpp>
+#include <cuguard/device_mdspan.hpp>
 #include <cuguard/device_ptr.hpp>
 #include <cuguard/device_span.hpp>
 #include <cuguard/element.hpp>
 #include <cuguard/error.hpp>
 #include <cuguard/host_buffer.hpp>
 #include <cuguard/host_span.hpp>
+#include <cuguard/in_kernel.hpp>
+#include <cuguard/intrinsics.hpp>
 #include <cuguard/launch.hpp>
 #include <cuguard/launch_config.hpp>
+#include <cuguard/managed_buffer.hpp>
+#include <cuguard/pitched_buffer.hpp>
+#include <cuguard/restrict_ptr.hpp>
 #include <cuguard/stream.hpp>
 #include <cuguard/transfer.hpp>

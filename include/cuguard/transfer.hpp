@@ -76,8 +76,9 @@ void fill_any(To&& to, const value_in<To>& value, const transfer_call& call) {
 template <class View>
 region one_element(const View& view, std::ptrdiff_t i, site at) {
   constexpr form shape = traits<View>::shape;
-  static_assert(traits<View>::on_device && shape != form::grid && shape != form::grid_owner,
-                "cuguard: load and store take a device buffer, a device_span or a device_ptr");
+  static_assert(
+      traits<View>::on_device && (shape == form::owner || shape == form::span || shape == form::pointer),
+      "cuguard: load and store take a device buffer, a device_span or a device_ptr");
   if constexpr (shape == form::pointer) {
     return region_of_run(access::core(view).element_at(i, at));
   } else {

@@ -24,12 +24,15 @@ std::string subject(const failed_access& a) { return cat(name_of(a), " (", conte
 
 /// Where a view that is not the whole of its buffer lies in it.
 std::string position_in_buffer(const failed_access& a) {
-  if (!a.buffer) return {};
+  if (!a.buffer || a.buffer->borrowed) return {};
   const buffer_facts& whole = *a.buffer;
   if (a.what == fault::axis) return "of " + subject(whole);
   if (a.what != fault::index && a.what != fault::unwritten) return {};
   const word offset = a.detail - reinterpret_cast<word>(whole.data);
   if (offset == 0 && a.extent == whole.cols && a.type.bytes == whole.type.bytes) return {};
+  if (whole.kind == memory::pitched && whole.pitch != 0) {
+    return cat("starts in row ", offset / whole.pitch, " of ", subject(whole));
+  }
   return offset % whole.type.bytes == 0
              ? cat("starts at element ", offset / whole.type.bytes, " of ", subject(whole))
              : cat("starts at byte ", offset, " of ", subject(whole));
@@ -60,6 +63,8 @@ report headline(const failed_access& a) {
       return report(errc::out_of_bounds, cat("index ", index, " on axis ", a.detail, " of ", name_of(a),
                                              " (extent ", a.extent, ')'))
           .hint(index_hint(a));
+    case fault::rank:
+      return {errc::out_of_bounds, cat("axis ", index, " of ", name_of(a), ", which has ", a.extent)};
     case fault::subrange:
       return report(errc::out_of_bounds,
                     cat("elements ", index, " to ", static_cast<std::ptrdiff_t>(a.index + a.detail), " of ",

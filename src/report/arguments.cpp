@@ -101,6 +101,25 @@ report report_device_view_of_host(const role& as, const void* pointer,
   return finding.hint(readable ? "wrap a host pointer in a host_span" : "the memory may have been freed");
 }
 
+report report_bad_symbol() {
+  return {errc::wrong_memory_space,
+          "symbol was given a variable that is neither __constant__ nor __device__"};
+}
+
+report report_borrowed_too_much(const buffer_facts& borrowed) {
+  return report(errc::out_of_bounds, subject(borrowed) + " is borrowed, but ends outside any allocation")
+      .hint("counts are in elements, never bytes");
+}
+
+report report_wrong_device(const role& as, int home, int current, const std::optional<buffer_facts>& buffer) {
+  report finding(errc::wrong_device,
+                 cat(subject(as), buffer ? ", " + name_of(*buffer) + "," : "", " belongs to device ", home,
+                     ", and the kernel would run on device ", current));
+  add_life(finding, buffer);
+  return finding.hint(cat("call cudaSetDevice(", home, ") first",
+                          as.kernel != nullptr ? ", copy the data over, or enable peer access" : ""));
+}
+
 report report_bad_adoption(const void* pointer) {
   if (pointer == nullptr) return {errc::unallocated, "adopt was given a null pointer"};
   return {errc::wrong_memory_space,

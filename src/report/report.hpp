@@ -91,6 +91,9 @@ report report_pointer_to_nowhere(const role& as, const void* pointer);
 report report_host_view_of_device(const role& as, const void* pointer);
 report report_device_view_of_host(const role& as, const void* pointer,
                                   const std::optional<buffer_facts>& buffer, bool readable);
+report report_bad_symbol();
+report report_borrowed_too_much(const buffer_facts& borrowed);
+report report_wrong_device(const role& as, int home, int current, const std::optional<buffer_facts>& buffer);
 report report_bad_adoption(const void* pointer);
 
 // launch.cpp: a kernel could not start.

@@ -18,7 +18,7 @@ struct access {
   }
 };
 
-enum class form { other, span, pointer, grid, owner, grid_owner };
+enum class form { other, span, pointer, restricted, grid, owner, grid_owner };
 
 /// Specialised beside each owner and view. `element` is as const as the elements that an X gives.
 template <class X>

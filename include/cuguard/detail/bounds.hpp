@@ -15,8 +15,16 @@ namespace cuguard::detail {
 [[noreturn]] void throw_host_access(const volatile void* base, std::ptrdiff_t index, std::size_t extent,
                                     record_id id, element type, site at);
 
+/// Throws `size_overflow` if an extent is negative, or their product too large.
+void expect_countable(const std::ptrdiff_t* extents, std::size_t rank, element type, site at);
+
 CUGUARD_INLINE std::uintptr_t address_of(const volatile void* p) {
   return reinterpret_cast<std::uintptr_t>(p);
+}
+
+template <class U, class T>
+CUGUARD_INLINE U* pun(T* p) {
+  return reinterpret_cast<U*>(const_cast<std::remove_cv_t<T>*>(p));
 }
 
 inline namespace CUGUARD_MODE {
@@ -53,11 +61,20 @@ struct bounds {
     CUGUARD_ON_HOST(throw_fault(What, index, extent, detail, id(), element_of<T>(), at);)
   }
 
-  CUGUARD_INLINE T& at(std::ptrdiff_t i, [[maybe_unused]] site where) const {
+  CUGUARD_INLINE void expect_in_kernel([[maybe_unused]] std::ptrdiff_t i, [[maybe_unused]] site where) const {
     CUGUARD_ON_HOST(throw_host_access(base, i, size, id(), element_of<T>(), where);)
-    expect<fault::index>(static_cast<std::size_t>(i) < size, static_cast<word>(i), size, address_of(base),
+  }
+
+  /// An element that is known to be within bounds.
+  CUGUARD_INLINE T& use(T* element, std::size_t, site) const { return *element; }
+
+  CUGUARD_INLINE T& at(std::ptrdiff_t i, site where) const {
+    expect_in_kernel(i, where);
+    const auto index = static_cast<std::size_t>(i);
+    // Giving away the address of a local array would force it out of registers.
+    expect<fault::index>(index < size, index, size, (id() & in_kernel_bits) != 0 ? 0 : address_of(base),
                          where);
-    return base[i];
+    return use(base + i, index, where);
   }
 
   /// The pointer, for code that the checks cannot follow.
@@ -122,8 +139,14 @@ struct bounds {
     CUGUARD_ON_HOST(if (!ok) throw_fault(What, index, extent, detail, 0, element_of<T>(), at);)
   }
 
-  CUGUARD_INLINE T& at(std::ptrdiff_t i, [[maybe_unused]] site where) const {
+  CUGUARD_INLINE void expect_in_kernel([[maybe_unused]] std::ptrdiff_t i, [[maybe_unused]] site where) const {
     CUGUARD_ON_HOST(throw_host_access(base, i, size, 0, element_of<T>(), where);)
+  }
+
+  CUGUARD_INLINE T& use(T* element, std::size_t, site) const { return *element; }
+
+  CUGUARD_INLINE T& at(std::ptrdiff_t i, site where) const {
+    expect_in_kernel(i, where);
     return base[i];
   }
 

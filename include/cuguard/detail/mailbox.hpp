@@ -10,6 +10,7 @@ using word = unsigned long long;  // The 64-bit type of CUDA's atomics.
 enum class fault : std::uint32_t {
   index,       // `detail` is the view's address.
   axis,        // `detail` is the axis.
+  rank,        // `index` is the axis that was asked for.
   subrange,    // `detail` is the number of elements asked for.
   shape,       // `index` is the number of elements that the extents need.
   misaligned,  // `index` is the alignment, `detail` the address.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cuguard/detail/region.hpp>
+#include <cuguard/restrict_ptr.hpp>
 
 namespace cuguard::detail {
 
@@ -80,12 +81,15 @@ class memory_parameter {
  private:
   template <class A>
   void take_ours(A& given) {
-    constexpr bool fits =
-        std::is_pointer_v<P> ? std::is_convertible_v<element_t<A>*, T*> : std::is_convertible_v<A&, P>;
+    constexpr bool restricts = shape_of<P> == form::restricted && shape_of<A> != form::restricted;
+    constexpr bool fits = std::is_pointer_v<P> ? std::is_convertible_v<element_t<A>*, T*>
+                          : restricts          ? std::is_convertible_v<A&, device_ptr<T>>
+                                               : std::is_convertible_v<A&, P>;
     static_assert(
         fits,
         "cuguard: the argument does not fit the kernel's parameter. The element types must be equal, "
-        "a const buffer needs a const view, and a pointer cannot become a span");
+        "a const buffer needs a const view, a pointer cannot become a span, and a pitched_buffer needs a "
+        "device_mdspan");
     described_.role = std::is_pointer_v<P> ? argument::exposed : argument::view;
     described_.element_bytes = sizeof(element_t<A>);
     described_.source = region_of(given);
@@ -94,6 +98,8 @@ class memory_parameter {
     }
     if constexpr (fits && std::is_pointer_v<P>) {
       value_ = reinterpret_cast<element_t<A>*>(described_.source.data);
+    } else if constexpr (fits && restricts) {
+      value_ = restricted(device_ptr<T>(given));
     } else if constexpr (fits) {
       value_ = given;
     }

@@ -40,7 +40,8 @@ template <class X>
 inline constexpr form shape_of = traits<plain<X>>::shape;
 /// Whether X is device or host memory of a known size. Managed memory counts as the device's.
 template <class X>
-inline constexpr bool is_device_range = traits<plain<X>>::on_device&& shape_of<X> != form::pointer;
+inline constexpr bool is_device_range =
+    traits<plain<X>>::on_device&& shape_of<X> != form::pointer&& shape_of<X> != form::restricted;
 template <class X>
 inline constexpr bool is_host_range = is_container<X> ||
                                       (traits<plain<X>>::on_host && !traits<plain<X>>::on_device);
@@ -67,7 +68,16 @@ region region_of(const X& x) {
     return {bytes_of(core.data()), core.size(), core.rows(), pitch, kind::on_device, core.from().id, &core};
   } else if constexpr (kind::shape == form::span) {
     return region_of_run(access::core(x), kind::on_device);
-  } else if constexpr (kind::shape == form::pointer) {
+  } else if constexpr (kind::shape == form::grid) {
+    const auto& layout = access::core(x);
+    const std::size_t cols = layout.extents[std::size(layout.extents) - 1];
+    return {bytes_of(layout.run.base),
+            cols,
+            cols == 0 ? 0 : x.size() / cols,
+            layout.pitch,
+            true,
+            layout.run.id()};
+  } else if constexpr (kind::shape == form::pointer || kind::shape == form::restricted) {
     return region_of_cursor(access::core(x));
   } else {
     return {bytes_of(std::data(x)), static_cast<std::size_t>(std::size(x)), 1, 0, false};

@@ -1,0 +1,48 @@
+// Views of device memory that cuguard does not own.
+#pragma once
+
+#include <cuguard/device_span.hpp>
+#include <cuguard/error.hpp>
+
+namespace cuguard {
+namespace detail {
+
+/// Checks the memory and, for a checked view, returns the id that leads to its name.
+record_id describe_borrowed(label name, const volatile void* first, std::size_t n, element type, bool checked,
+                            site at);
+
+[[noreturn]] void throw_bad_symbol(cudaError_t status, site at);
+
+}  // namespace detail
+
+inline namespace CUGUARD_MODE {
+
+/// A named span over `n` elements that something else owns, such as a tensor; a null view if `first` is null.
+/// Throws `wrong_memory_space` unless a kernel can use them. Nothing is remembered of the address, so the
+/// owner may free it and hand it out again.
+template <class T>
+device_span<T> borrow(detail::label name, T* first, detail::count n, detail::site at = detail::site::here()) {
+  const detail::element type = detail::element_of<T>();
+  const std::size_t size = detail::checked_size(n, type, at);
+  if (first == nullptr && size != 0) return nullptr;
+  const detail::origin from{detail::describe_borrowed(name, first, size, type, CUGUARD_CHECKS, at)};
+  return {detail::access{}, detail::bounds<T>(first, size, from)};
+}
+
+/// On the host: a span over a `__constant__` or `__device__` variable of the current device, for transfers
+/// and launches. An array of any rank gives all its elements, and anything else one.
+//
+// Static for the same reason as `launch`.
+template <class Variable, class T = std::remove_all_extents_t<Variable>>
+static device_span<T> symbol(Variable& variable, detail::site at = detail::site::here()) {
+  void* address = nullptr;
+  const volatile void* const on_host = __builtin_addressof(variable);
+  if (const cudaError_t status = cudaGetSymbolAddress(&address, const_cast<const void*>(on_host))) {
+    cudaGetLastError();
+    detail::throw_bad_symbol(status, at);
+  }
+  return borrow("symbol", static_cast<T*>(address), sizeof(Variable) / (sizeof(T)), at);
+}
+
+}  // namespace CUGUARD_MODE
+}  // namespace cuguard

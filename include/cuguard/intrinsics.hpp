@@ -1,0 +1,70 @@
+// CUDA's atomics and its load and store hints, for a checked pointer or a span in place of a raw pointer.
+// Like the originals they are in the global namespace.
+#pragma once
+
+#include <cuguard/device_span.hpp>
+
+#if CUGUARD_KERNELS
+namespace cuguard::detail {
+
+/// The address of the first element, checked as any access is.
+template <class View>
+__device__ __forceinline__ auto* checked_address(const View& view, site at) {
+  return __builtin_addressof(access::core(view).at(0, at));
+}
+
+}  // namespace cuguard::detail
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and lists of parameters.
+#define CUGUARD_LIST(...) __VA_ARGS__
+#define CUGUARD_OVERLOAD_FOR(name, types, parameters, arguments)                                   \
+  template <CUGUARD_LIST types>                                                                    \
+  __device__ __forceinline__ auto name(CUGUARD_LIST parameters,                                    \
+                                       cuguard::detail::site at = cuguard::detail::site::here()) { \
+    return name(cuguard::detail::checked_address(view, at) CUGUARD_LIST arguments);                \
+  }
+#define CUGUARD_OVERLOAD(name, types, parameters, arguments)                                           \
+  CUGUARD_OVERLOAD_FOR(name, (class T CUGUARD_LIST types),                                             \
+                       (const cuguard::device_span<T>& view CUGUARD_LIST parameters), arguments)       \
+  CUGUARD_OVERLOAD_FOR(name, (class P, class T CUGUARD_LIST types),                                    \
+                       (const cuguard::detail::pointer_operators<P, T>& view CUGUARD_LIST parameters), \
+                       arguments)
+
+#define CUGUARD_LOAD(name) CUGUARD_OVERLOAD(name, (), (), ())
+#define CUGUARD_UPDATE(name) CUGUARD_OVERLOAD(name, (, class V), (, V value), (, value))
+#define CUGUARD_SWAP(name) \
+  CUGUARD_OVERLOAD(name, (, class C, class V), (, C expected, V value), (, expected, value))
+#define CUGUARD_ATOMIC(form, name) form(name) form(name##_block) form(name##_system)
+// NOLINTEND(bugprone-macro-parentheses)
+
+CUGUARD_ATOMIC(CUGUARD_UPDATE, atomicAdd)
+CUGUARD_ATOMIC(CUGUARD_UPDATE, atomicSub)
+CUGUARD_ATOMIC(CUGUARD_UPDATE, atomicExch)
+CUGUARD_ATOMIC(CUGUARD_UPDATE, atomicMin)
+CUGUARD_ATOMIC(CUGUARD_UPDATE, atomicMax)
+CUGUARD_ATOMIC(CUGUARD_UPDATE, atomicInc)
+CUGUARD_ATOMIC(CUGUARD_UPDATE, atomicDec)
+CUGUARD_ATOMIC(CUGUARD_UPDATE, atomicAnd)
+CUGUARD_ATOMIC(CUGUARD_UPDATE, atomicOr)
+CUGUARD_ATOMIC(CUGUARD_UPDATE, atomicXor)
+CUGUARD_ATOMIC(CUGUARD_SWAP, atomicCAS)
+
+CUGUARD_LOAD(__ldg)
+CUGUARD_LOAD(__ldca)
+CUGUARD_LOAD(__ldcg)
+CUGUARD_LOAD(__ldcs)
+CUGUARD_LOAD(__ldlu)
+CUGUARD_LOAD(__ldcv)
+CUGUARD_UPDATE(__stwb)
+CUGUARD_UPDATE(__stcg)
+CUGUARD_UPDATE(__stcs)
+CUGUARD_UPDATE(__stwt)
+
+#undef CUGUARD_ATOMIC
+#undef CUGUARD_SWAP
+#undef CUGUARD_UPDATE
+#undef CUGUARD_LOAD
+#undef CUGUARD_OVERLOAD
+#undef CUGUARD_OVERLOAD_FOR
+#undef CUGUARD_LIST
+#endif
