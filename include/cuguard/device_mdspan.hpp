@@ -9,7 +9,7 @@ inline namespace CUGUARD_MODE {
 
 /// Row-major elements whose rows, along the last axis, may be padded.
 template <class T, std::size_t Rank>
-struct grid {
+struct array_layout {
   bounds<T> run;  // Its size counts the elements, not the padding.
   std::size_t extents[Rank] = {};
   std::size_t pitch = 0;  // In bytes, since the runtime's need not be a multiple of an element.
@@ -47,7 +47,7 @@ class device_mdspan {
 
   device_mdspan() = default;
   CUGUARD_INLINE constexpr device_mdspan(std::nullptr_t) {}
-  CUGUARD_INLINE device_mdspan(detail::access, const detail::grid<T, Rank>& layout) : core_(layout) {}
+  CUGUARD_INLINE device_mdspan(detail::access, const detail::array_layout<T, Rank>& layout) : core_(layout) {}
 
   template <class U, detail::require<detail::adds_qualifiers<U, T>> = 0>
   CUGUARD_INLINE device_mdspan(const device_mdspan<U, Rank>& other) {
@@ -102,7 +102,7 @@ class device_mdspan {
  private:
   friend detail::access;
 
-  detail::grid<T, Rank> core_;
+  detail::array_layout<T, Rank> core_;
 };
 
 /// Sees a span as an array with these extents, the last of which is contiguous. Unless they multiply to its
@@ -114,7 +114,7 @@ CUGUARD_INLINE device_mdspan<T, sizeof...(I) + 1> reshape(const device_span<T>& 
   const std::ptrdiff_t extents[rank] = {first.value, detail::subscript(rest).value...};
   CUGUARD_ON_HOST(detail::expect_countable(extents, rank, detail::element_of<T>(), first.at);)
 
-  detail::grid<T, rank> layout{detail::access::core(span)};
+  detail::array_layout<T, rank> layout{detail::access::core(span)};
   std::size_t product = 1;
   bool negative = false;
   for (std::size_t axis = 0; axis < rank; ++axis) {

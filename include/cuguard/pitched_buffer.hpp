@@ -66,7 +66,7 @@ class pitched_buffer : public detail::owner<pitched_buffer<T>, T, detail::memory
   template <class U>
   device_mdspan<U, 2> whole(const detail::origin& from) const {
     const detail::bounds<U> run(static_cast<U*>(core().data()), this->size(), from);
-    return {detail::access{}, detail::grid<U, 2>{run, {core().rows(), core().size()}, core().pitch()}};
+    return {detail::access{}, detail::array_layout<U, 2>{run, {core().rows(), core().size()}, core().pitch()}};
   }
 };
 

@@ -2,6 +2,7 @@
 cuguard_add_suite(catalogue
   bounds_test.cu
   launches_test.cu
+  layouts_test.cu
   lifetime_test.cu
   memory_space_test.cu
   sizes_test.cu

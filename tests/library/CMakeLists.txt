@@ -1,7 +1,9 @@
 cuguard_add_suite(library
+  arrays_test.cu
   faults_test.cu
   launch_test.cu
   owners_test.cpp
+  pointers_test.cu
   streams_test.cpp
   transfers_test.cpp
   views_test.cu)
