@@ -47,7 +47,7 @@ class pitched_buffer : public detail::owner<pitched_buffer<T>, T, detail::memory
   }
 
   template <class... I>
-  void subspan(I...) const {
+  auto subspan(I...) const {
     static_assert(detail::advice::never<I...>,
                   "cuguard: the rows are padded, so there is no flat view. Use span().row(i), or pass the "
                   "whole buffer to download or copy");
@@ -66,7 +66,8 @@ class pitched_buffer : public detail::owner<pitched_buffer<T>, T, detail::memory
   template <class U>
   device_mdspan<U, 2> whole(const detail::origin& from) const {
     const detail::bounds<U> run(static_cast<U*>(core().data()), this->size(), from);
-    return {detail::access{}, detail::array_layout<U, 2>{run, {core().rows(), core().size()}, core().pitch()}};
+    return {detail::access{},
+            detail::array_layout<U, 2>{run, {core().rows(), core().size()}, core().pitch()}};
   }
 };
 

@@ -35,8 +35,8 @@ TEST(Layouts, Row24ATensorRunsIntoTheNextOfItsArena) {
   const auto biases = as<float>(arena.subspan(512, 256));
   fill(biases, 5.0F);
   launch(support::write_at<float>, {1, 1}, weights, 64);
-  EXPECT_REPORT(caught_by_waiting(), out_of_bounds, "index 64 of \"arena\" (64 x float)", "starts at element 256",
-                support::write_at_place());
+  EXPECT_REPORT(caught_by_waiting(), out_of_bounds, "index 64 of \"arena\" (64 x float)",
+                "starts at element 256", support::write_at_place());
   EXPECT_EQ(load(biases), 5.0F);
 }
 
@@ -53,7 +53,8 @@ TEST(Layouts, Row25AColumnIsOutOfBoundsWithinTheAllocation) {
 
   pitched_buffer<int> image("image", 3, 4);
   launch(set, {1, 1}, image, -1, 0);
-  EXPECT_REPORT(caught_by_waiting(), out_of_bounds, "index -1 on axis 0 of \"image\" (extent 3)", "3 x 4 x int");
+  EXPECT_REPORT(caught_by_waiting(), out_of_bounds, "index -1 on axis 0 of \"image\" (extent 3)",
+                "3 x 4 x int");
 }
 
 constexpr int vectorised_line = __LINE__ + 2;
@@ -91,8 +92,8 @@ TEST(Layouts, Row28SharedAndLocalArrays) {
   launch(own_arrays, {1, 1}, out, 31, 3, 7);
   EXPECT_EQ(load(out), 6.0F);
   launch(own_arrays, {1, 1}, out, 40, 0, 0);
-  EXPECT_REPORT(caught_by_waiting(), out_of_bounds, "index 40 of an array (32 x float)", entry("at", arrays_line),
-                entry("launched", __LINE__ - 2));
+  EXPECT_REPORT(caught_by_waiting(), out_of_bounds, "index 40 of an array (32 x float)",
+                entry("at", arrays_line), entry("launched", __LINE__ - 2));
   launch(own_arrays, {1, 1}, out, 0, -1, 0);
   EXPECT_REPORT(caught_by_waiting(), out_of_bounds, "index -1 of an array (4 x float)",
                 entry("at", arrays_line + 1));
@@ -164,7 +165,8 @@ void hang_for_a_while() {
 }
 
 TEST(LayoutsDeathTest, Row30OthersSpinOnAFlag) {
-  EXPECT_EXIT(hang_for_a_while(), testing::ExitedWithCode(0), "index 1000 of \"data\".*not thrown yet.*rescued");
+  EXPECT_EXIT(hang_for_a_while(), testing::ExitedWithCode(0),
+              "index 1000 of \"data\".*not thrown yet.*rescued");
 }
 #endif
 

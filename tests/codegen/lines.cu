@@ -17,14 +17,14 @@ __global__ void accesses(device_span<T> out, device_ptr<const T> in, device_span
   *out.first(small + 1).data() = 4;   // reported
   *out.data() += T(indices[3] != 0);  // reported
   __shared__ T tile[4][4];
-  cuguard::checked(tile)(i, small) = 5;  // reported
-  const auto matrix = cuguard::reshape(out, i, wide);  // reported
-  matrix(small, i) = tile[0][0];  // reported
-  *matrix.row(i + 1).data() = 6;  // reported
-  *cuguard::as<double>(out).data() = 7;  // reported
+  cuguard::checked(tile)(i, small) = 5;                           // reported
+  const auto matrix = cuguard::reshape(out, i, wide);             // reported
+  matrix(small, i) = tile[0][0];                                  // reported
+  *matrix.row(i + 1).data() = 6;                                  // reported
+  *cuguard::as<double>(out).data() = 7;                           // reported
   *out.data() += *cuguard::raw(cuguard::as<double>(in + i)) > 0;  // reported
-  atomicAdd(out + 2 * i, T{8});  // reported
-  *out.data() += __ldg(in + small);  // reported
+  atomicAdd(out + 2 * i, T{8});                                   // reported
+  *out.data() += __ldg(in + small);                               // reported
 }
 
 template __global__ void accesses(device_span<float>, device_ptr<const float>, device_span<const int>, int,

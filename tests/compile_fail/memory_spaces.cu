@@ -1,4 +1,4 @@
-// Host and device memory mixed up: catalogue rows 1, 3, 4 and 5.
+// Host and device memory mixed up: catalogue rows 1, 3, 4, 5, 9 and 26.
 #include <cuguard/cuguard.hpp>
 
 #include <vector>
@@ -67,5 +67,34 @@ void transfer(cuguard::device_buffer<float>& d, std::vector<float>& h) {
   cuguard::download(d, h);
 #else
   cuguard::download(h, d);
+#endif
+}
+
+struct mesh {
+  cuguard::device_span<float> vertices;
+  cuguard::device_ptr<const float> weights;
+};
+
+void fill_a_struct(mesh& m, cuguard::device_buffer<float>& d, [[maybe_unused]] std::vector<float>& h) {
+#ifdef HOST_POINTER_IN_STRUCT  // error: device_ptr<const float>.*float ?\*|float ?\*.*device_ptr<const float>
+  m.weights = h.data();
+#else
+  m.weights = d;
+#endif
+#ifdef VECTOR_IN_STRUCT  // error: device_span<float>.*vector<float|vector<float.*device_span<float>
+  m.vertices = h;
+#else
+  m.vertices = d;
+#endif
+}
+
+void flatten(cuguard::pitched_buffer<float>& image, std::vector<float>& h) {
+#ifdef PADDED_IMAGE_AS_ONE_RUN  // error: rows are padded, so there is no flat view
+  cuguard::download(h, image.subspan(0, h.size()));
+#else
+  cuguard::download(h, image);
+#endif
+#ifdef PADDED_IMAGE_TO_SPAN  // error: pitched_buffer needs a device_mdspan
+  cuguard::launch(takes_span, {1, 1}, image);
 #endif
 }

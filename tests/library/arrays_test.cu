@@ -14,7 +14,8 @@ static_assert(!std::is_convertible_v<pitched_buffer<int>&, device_span<int>>);
 static_assert(!std::is_convertible_v<pitched_buffer<int>&, device_ptr<int>>);
 
 __global__ void number_cells(device_mdspan<int, 3> cells) {
-  cells(blockIdx.x, threadIdx.y, threadIdx.x) = static_cast<int>(blockIdx.x * 100 + threadIdx.y * 10 + threadIdx.x);
+  cells(blockIdx.x, threadIdx.y, threadIdx.x) =
+      static_cast<int>(blockIdx.x * 100 + threadIdx.y * 10 + threadIdx.x);
 }
 
 TEST(Arrays, ReshapeIsRowMajor) {

@@ -18,7 +18,8 @@ __device__ float sum_of_four(restrict_ptr<const float> first) {
   return v.x + v.y + v.z + v.w;
 }
 
-__global__ void row_sums(restrict_ptr<float> out, restrict_ptr<const float> in, restrict_ptr<const float> bias) {
+__global__ void row_sums(restrict_ptr<float> out, restrict_ptr<const float> in,
+                         restrict_ptr<const float> bias) {
   in += threadIdx.x * 4;
   __stcs(out + threadIdx.x, sum_of_four(in) + (bias != nullptr ? *raw(bias) : 0.0F));
 }
@@ -81,7 +82,8 @@ TEST(Pointers, HostMemoryCannotBeBorrowed) {
   throw_on_error(cudaDeviceGetAttribute(&can, cudaDevAttrPageableMemoryAccess, 0));
   if (can != 0) GTEST_SKIP() << "on this machine it can";
   std::vector<int> host(4);
-  EXPECT_REFUSED(borrow("cpu tensor", host.data(), 4), wrong_memory_space, "\"cpu tensor\"", "is host memory");
+  EXPECT_REFUSED(borrow("cpu tensor", host.data(), 4), wrong_memory_space, "\"cpu tensor\"",
+                 "is host memory");
 }
 
 }  // namespace
