@@ -16,7 +16,7 @@ using as_const_as = std::conditional_t<std::is_const_v<T>, const U, U>;
 inline namespace CUGUARD_MODE {
 
 template <class U, class T>
-CUGUARD_INLINE void expect_aligned(const bounds<T>& run, const T* first, site at) {
+CUGUARD_INLINE void expect_aligned(const bounds<T>& run, const volatile void* first, site at) {
   const std::uintptr_t address = address_of(first);
   run.template rebound<U>(nullptr, 0)
       .template expect<fault::misaligned>(address % alignof(U) == 0, alignof(U), 0, address, at);

@@ -86,7 +86,6 @@ TEST(Arrays, ManagedMemoryServesBothSides) {
 
 __constant__ int weights[2][2];
 __device__ int total;
-int on_the_host;
 
 __global__ void add_weights() { total = checked(weights)(0, 1) + checked(weights)(1, 0); }
 
@@ -95,6 +94,7 @@ TEST(Arrays, SymbolsTakeTransfers) {
   launch(add_weights, {1, 1});
   EXPECT_EQ(load(symbol(total)), 320);
   EXPECT_REFUSED(upload(symbol(weights), std::vector{1}), size_mismatch, "4 x int");
+  int on_the_host = 0;
   EXPECT_REFUSED(symbol(on_the_host), wrong_memory_space, "neither __constant__ nor __device__");
 }
 
