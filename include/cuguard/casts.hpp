@@ -9,6 +9,10 @@
 namespace cuguard {
 namespace detail {
 
+/// A cast never takes `const` away.
+template <class U, class T>
+using as_const_as = std::conditional_t<std::is_const_v<T>, const U, U>;
+
 inline namespace CUGUARD_MODE {
 
 template <class U, class T>
@@ -48,43 +52,22 @@ CUGUARD_INLINE cursor<U> reinterpret(const cursor<T>& position, site at) {
 inline namespace CUGUARD_MODE {
 
 /// The same bytes as elements of type U, within the same bounds; a remainder too short for one U is left out.
-/// A start that is not aligned for U is `misaligned`. Const elements stay const.
-//
-// The forms for kernels spell out their return types: nvcc would lose the caller's line while deducing one.
+/// A start that is not aligned for U is `misaligned`.
 template <class U, class T>
-CUGUARD_INLINE device_span<U> as(const device_span<T>& span, detail::site at = detail::site::here()) {
-  return {detail::access{}, detail::reinterpret<U>(detail::access::core(span), at)};
-}
-template <class U, class T>
-CUGUARD_INLINE device_span<const U> as(const device_span<const T>& span,
-                                       detail::site at = detail::site::here()) {
-  return {detail::access{}, detail::reinterpret<const U>(detail::access::core(span), at)};
+CUGUARD_INLINE auto as(const device_span<T>& span, detail::site at = detail::site::here()) {
+  using V = detail::as_const_as<U, T>;
+  return device_span<V>(detail::access{}, detail::reinterpret<V>(detail::access::core(span), at));
 }
 
-template <class U, template <class> class Pointer, class T>
-CUGUARD_INLINE Pointer<U> as(const detail::pointer_operators<Pointer<T>, T>& pointer,
-                             detail::site at = detail::site::here()) {
-  return {detail::access{}, detail::reinterpret<U>(detail::access::core(pointer), at)};
-}
-template <class U, template <class> class Pointer, class T>
-CUGUARD_INLINE Pointer<const U> as(const detail::pointer_operators<Pointer<const T>, const T>& pointer,
-                                   detail::site at = detail::site::here()) {
-  return {detail::access{}, detail::reinterpret<const U>(detail::access::core(pointer), at)};
-}
-
-/// A release `restrict_ptr` is a raw pointer, so `as` and `raw` take one too.
 template <class U, class T>
-CUGUARD_INLINE U* as(T* pointer, detail::site at = detail::site::here()) {
-  return detail::reinterpret<U>(detail::bounds<T>(pointer, 0), at).base;
-}
-template <class U, class T>
-CUGUARD_INLINE const U* as(const T* pointer, detail::site at = detail::site::here()) {
-  return detail::reinterpret<const U>(detail::bounds<const T>(pointer, 0), at).base;
+CUGUARD_INLINE auto as(const device_ptr<T>& pointer, detail::site at = detail::site::here()) {
+  using V = detail::as_const_as<U, T>;
+  return device_ptr<V>(detail::access{}, detail::reinterpret<V>(detail::access::core(pointer), at));
 }
 
 template <class U, class T>
 auto as(const host_span<T>& span, detail::site at = detail::site::here()) {
-  using V = std::conditional_t<std::is_const_v<T>, const U, U>;
+  using V = detail::as_const_as<U, T>;
   const detail::bounds<T>& run = detail::access::core(span);
   return host_span<V>(detail::access{}, detail::reinterpret<V>(run, at));
 }
@@ -102,11 +85,25 @@ void as(const detail::flat_owner<Buffer, T, Kind, Span>&&) {
   static_assert(detail::advice::never<T>, "cuguard: store the buffer in a variable before taking a view");
 }
 
-/// The bare pointer. Accesses through it are not checked.
+/// A release `restrict_ptr` is a raw pointer, so these take one too.
+template <class U, class T>
+CUGUARD_INLINE auto as(T* pointer, detail::site at = detail::site::here()) {
+  return detail::reinterpret<detail::as_const_as<U, T>>(detail::bounds<T>(pointer, 0), at).base;
+}
 template <class T>
 CUGUARD_INLINE T* raw(T* pointer) {
   return pointer;
 }
+
+#if CUGUARD_CHECKS
+template <class U, class T>
+CUGUARD_INLINE auto as(const restrict_ptr<T>& pointer, detail::site at = detail::site::here()) {
+  using V = detail::as_const_as<U, T>;
+  return restrict_ptr<V>(detail::access{}, detail::reinterpret<V>(detail::access::core(pointer), at));
+}
+#endif
+
+/// The bare pointer. Accesses through it are not checked.
 template <class Pointer, class T>
 CUGUARD_INLINE T* raw(const detail::pointer_operators<Pointer, T>& pointer) {
   return detail::access::core(pointer).expose();

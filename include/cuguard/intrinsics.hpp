@@ -17,24 +17,23 @@ __device__ __forceinline__ auto* checked_address(const View& view, site at) {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and lists of parameters.
 #define CUGUARD_LIST(...) __VA_ARGS__
-#define CUGUARD_OVERLOAD_FOR(result, name, types, parameters, arguments)                             \
-  template <CUGUARD_LIST types>                                                                      \
-  __device__ __forceinline__ result name(CUGUARD_LIST parameters,                                    \
-                                         cuguard::detail::site at = cuguard::detail::site::here()) { \
-    return name(cuguard::detail::checked_address(view, at) CUGUARD_LIST arguments);                  \
+#define CUGUARD_OVERLOAD_FOR(name, types, parameters, arguments)                                   \
+  template <CUGUARD_LIST types>                                                                    \
+  __device__ __forceinline__ auto name(CUGUARD_LIST parameters,                                    \
+                                       cuguard::detail::site at = cuguard::detail::site::here()) { \
+    return name(cuguard::detail::checked_address(view, at) CUGUARD_LIST arguments);                \
   }
-#define CUGUARD_OVERLOAD(result, name, types, parameters, arguments)                                   \
-  CUGUARD_OVERLOAD_FOR(result, name, (class T CUGUARD_LIST types),                                     \
+#define CUGUARD_OVERLOAD(name, types, parameters, arguments)                                           \
+  CUGUARD_OVERLOAD_FOR(name, (class T CUGUARD_LIST types),                                             \
                        (const cuguard::device_span<T>& view CUGUARD_LIST parameters), arguments)       \
-  CUGUARD_OVERLOAD_FOR(result, name, (class P, class T CUGUARD_LIST types),                            \
+  CUGUARD_OVERLOAD_FOR(name, (class P, class T CUGUARD_LIST types),                                    \
                        (const cuguard::detail::pointer_operators<P, T>& view CUGUARD_LIST parameters), \
                        arguments)
 
-#define CUGUARD_LOAD(name) CUGUARD_OVERLOAD(T, name, (), (), ())
-#define CUGUARD_UPDATE(name) CUGUARD_OVERLOAD(T, name, (, class V), (, V value), (, value))
-#define CUGUARD_STORE(name) CUGUARD_OVERLOAD(void, name, (, class V), (, V value), (, value))
+#define CUGUARD_LOAD(name) CUGUARD_OVERLOAD(name, (), (), ())
+#define CUGUARD_UPDATE(name) CUGUARD_OVERLOAD(name, (, class V), (, V value), (, value))
 #define CUGUARD_SWAP(name) \
-  CUGUARD_OVERLOAD(T, name, (, class C, class V), (, C expected, V value), (, expected, value))
+  CUGUARD_OVERLOAD(name, (, class C, class V), (, C expected, V value), (, expected, value))
 #define CUGUARD_ATOMIC(form, name) form(name) form(name##_block) form(name##_system)
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -56,14 +55,13 @@ CUGUARD_LOAD(__ldcg)
 CUGUARD_LOAD(__ldcs)
 CUGUARD_LOAD(__ldlu)
 CUGUARD_LOAD(__ldcv)
-CUGUARD_STORE(__stwb)
-CUGUARD_STORE(__stcg)
-CUGUARD_STORE(__stcs)
-CUGUARD_STORE(__stwt)
+CUGUARD_UPDATE(__stwb)
+CUGUARD_UPDATE(__stcg)
+CUGUARD_UPDATE(__stcs)
+CUGUARD_UPDATE(__stwt)
 
 #undef CUGUARD_ATOMIC
 #undef CUGUARD_SWAP
-#undef CUGUARD_STORE
 #undef CUGUARD_UPDATE
 #undef CUGUARD_LOAD
 #undef CUGUARD_OVERLOAD

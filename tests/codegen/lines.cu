@@ -20,7 +20,7 @@ __global__ void accesses(device_span<T> out, device_ptr<const T> in, device_span
   cuguard::checked(tile)(i, small) = 5;                           // reported
   const auto matrix = cuguard::reshape(out, i, wide);             // reported
   matrix(small, i) = tile[0][0];                                  // reported
-  *matrix.row(i + 1).data() = 6;                                  // reported
+  *matrix.row(small + 1).data() = 6;                              // reported
   *cuguard::as<double>(out).data() = 7;                           // reported
   *out.data() += *cuguard::raw(cuguard::as<double>(in + i)) > 0;  // reported
   atomicAdd(out + 2 * i, T{8});                                   // reported
