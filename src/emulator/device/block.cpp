@@ -36,8 +36,8 @@ block::~block() { for_each_thread(dismiss); }
 void block::start(uint3 index) noexcept {
   const launch_shape& shape = call_.shape();
   index_ = index;
-  context_ = {{0, 0, 0}, shape.threads_per_block(), spins_per_yield,
-              grid_id_,  dynamic_shared_base(),     shape.shared_bytes};
+  context_ = {{0, 0, 0},       shape.threads_per_block(), spins_per_yield,
+              call_.grid_id(), dynamic_shared_base(),     shape.shared_bytes};
 }
 
 cudaError_t block::run() {

@@ -16,7 +16,7 @@ namespace cuguard::detail::emulator {
 /// ended are not counted anywhere: they are the ones that have started and that no worker holds.
 class block {
  public:
-  block(const kernel_call& call, std::uint64_t grid_id) noexcept : call_(call), grid_id_(grid_id) {}
+  explicit block(const kernel_call& call) noexcept : call_(call) {}
   block(const block&) = delete;
   block& operator=(const block&) = delete;
   ~block();
@@ -61,7 +61,6 @@ class block {
   [[noreturn]] void retire_for(fiber& next, worker& retiring) noexcept;
 
   const kernel_call& call_;
-  std::uint64_t grid_id_;
   uint3 index_{};
   block_context context_{};
   shared_memory_copy shared_;

@@ -8,8 +8,6 @@ namespace {
 // Each suspended thread holds two of the roughly 65,000 mappings that Linux allows a process.
 constexpr std::size_t max_resident_threads = 16 * 1024;
 
-std::uint64_t last_grid_id = 0;
-
 uint3 block_index(std::uint64_t number, dim3 extent) noexcept {
   const std::uint64_t row = number / extent.x;
   return {static_cast<unsigned>(number % extent.x), static_cast<unsigned>(row % extent.y),
@@ -18,7 +16,7 @@ uint3 block_index(std::uint64_t number, dim3 extent) noexcept {
 
 }  // namespace
 
-grid::grid(const kernel_call& call) noexcept : call_(call), id_(++last_grid_id) {}
+grid::grid(const kernel_call& call) noexcept : call_(call) {}
 
 bool grid::can_start_block() const noexcept {
   const launch_shape& shape = call_.shape();
@@ -31,7 +29,7 @@ cudaError_t grid::run(const allocation_lister& allocations) {
   std::unique_ptr<block> current;
   for (;;) {
     if (can_start_block()) {
-      if (!current) current = std::make_unique<block>(call_, id_);
+      if (!current) current = std::make_unique<block>(call_);
       current->start(block_index(started_++, call_.shape().grid));
       watch_.note_progress();
     } else if (!suspended_.empty()) {

@@ -22,7 +22,6 @@ class grid {
   cudaError_t check_for_progress(const allocation_lister& allocations);
 
   const kernel_call& call_;
-  std::uint64_t id_;
   std::uint64_t started_ = 0;
   std::deque<std::unique_ptr<block>> suspended_;
   spin_watch watch_;

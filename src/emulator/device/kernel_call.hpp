@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cuguard/emulator/thread.hpp>
 #include <vector>
 
@@ -19,7 +20,7 @@ class kernel_call {
  public:
   kernel_call(const void* kernel, const kernel_signature& signature, const launch_shape& shape,
               void* const* arguments)
-      : kernel_(kernel), run_threads_(signature.run_threads), shape_(shape) {
+      : kernel_(kernel), run_threads_(signature.run_threads), shape_(shape), grid_id_(++last_grid_id_) {
     for (std::size_t i = 0; i < signature.parameter_count; ++i) {
       const auto* const first = static_cast<const std::byte*>(arguments[i]);
       bytes_.insert(bytes_.end(), first, first + signature.parameters[i].size);
@@ -35,12 +36,17 @@ class kernel_call {
 
   const void* kernel() const noexcept { return kernel_; }
   const launch_shape& shape() const noexcept { return shape_; }
+  /// The same in every run, as it is for a graph's kernel on a GPU.
+  std::uint64_t grid_id() const noexcept { return grid_id_; }
   void run_threads() const { run_threads_(kernel_, arguments_.data()); }
 
  private:
+  static inline std::atomic<std::uint64_t> last_grid_id_{0};
+
   const void* kernel_;
   void (*run_threads_)(const void*, void* const*);
   launch_shape shape_;
+  std::uint64_t grid_id_;
   std::vector<std::byte> bytes_;
   std::vector<void*> arguments_;
 };
