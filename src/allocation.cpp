@@ -118,6 +118,7 @@ allocation allocation::copy_as(const char* name, count size, count rows, site at
     std::memcpy(fresh.data(), facts.data, width);
     return fresh;
   }
+  const relaxed_capture relaxed;
   cudaStream_t stream = pooled ? old.on.get() : old.home->private_stream;
   check(height == 1 ? cudaMemcpyAsync(fresh.data(), facts.data, width, cudaMemcpyDefault, stream)
                     : cudaMemcpy2DAsync(fresh.data(), fresh.pitch(), facts.data, facts.pitch, width, height,

@@ -51,6 +51,7 @@ report describe_status(cudaError_t status, const char* call) {
 /// `settled` runs if the wait itself went well, and before a fault is thrown.
 template <class Wait, class Settled>
 void wait(const call_site& call, Wait blocking_call, Settled settled) {
+  const relaxed_capture relaxed;
   cudaError_t status = cudaSuccess;
   if (any_file_is_checked()) {
     connected_context(call);
@@ -124,7 +125,6 @@ void wait_for_device(const call_site& call) {
 
 void wait_for_device_sparing_captures(const call_site& call) {
   const auto free_something = [] {
-    const relaxed_capture relaxed;
     void* byte = nullptr;
     return succeeded(cudaMalloc(&byte, 1)) ? cudaFree(byte) : cudaDeviceSynchronize();
   };
