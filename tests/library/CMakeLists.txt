@@ -1,6 +1,7 @@
 cuguard_add_suite(library
   arrays_test.cu
   faults_test.cu
+  graphs_test.cu
   launch_test.cu
   owners_test.cpp
   pointers_test.cu

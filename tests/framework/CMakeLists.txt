@@ -1,0 +1,16 @@
+# The host stands in for a framework: it links a CUDA runtime but not cuguard, and loads the extension itself.
+add_library(extension_checked MODULE extension.cu)
+target_link_libraries(extension_checked PRIVATE cuguard::cuguard)
+target_compile_definitions(extension_checked PRIVATE CUGUARD_CHECKS=1)
+cuguard_add_emulated_library(extension_emulated MODULE extension.cu)
+
+foreach(variant checked emulated)
+  add_executable(framework_${variant} host_test.cpp)
+  target_link_libraries(framework_${variant} PRIVATE GTest::gtest ${CMAKE_DL_LIBS})
+  add_dependencies(framework_${variant} extension_${variant})
+endforeach()
+target_link_libraries(framework_checked PRIVATE CUDA::cudart_static)
+target_link_libraries(framework_emulated PRIVATE cuguard::emulator)
+
+cuguard_add_gpu_test(framework_checked $<TARGET_FILE:framework_checked> $<TARGET_FILE:extension_checked>)
+add_test(NAME framework_emulated COMMAND framework_emulated $<TARGET_FILE:extension_emulated>)
