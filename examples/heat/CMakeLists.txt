@@ -1,0 +1,1 @@
+cuguard_add_application(heat)
