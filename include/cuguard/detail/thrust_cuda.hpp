@@ -1,0 +1,80 @@
+// How Thrust runs on a GPU: its own CUDA back end, with the library's streams, pool and waits.
+#pragma once
+
+#include <cuguard/borrow.hpp>
+#include <cuguard/device_buffer.hpp>
+#include <cuguard/stream.hpp>
+
+#include <thrust/execution_policy.h>
+#include <thrust/memory.h>
+#include <thrust/pair.h>
+#include <thrust/system/cuda/execution_policy.h>
+
+#include <algorithm>
+#include <vector>
+
+#if THRUST_DEVICE_SYSTEM != THRUST_DEVICE_SYSTEM_CUDA
+#error "cuguard: Thrust's device system must be CUDA, since the others cannot reach device memory"
+#endif
+
+namespace cuguard::detail {
+inline namespace CUGUARD_MODE {
+namespace thrust_system {
+
+using tag = thrust::device_system_tag;
+
+/// Thrust finds the friends, and the two functions that follow the class, by argument-dependent lookup.
+class policy : public thrust::cuda::execution_policy<policy> {
+ public:
+  policy(stream_ref on, site at) : on_(on), handle_(on.get()), at_(at) {}
+
+  void* allocate(std::size_t bytes) const {
+    return temporaries().emplace_back("Thrust temporary", bytes, on_, at_).data();
+  }
+
+  static void deallocate(const void* memory) {
+    auto& live = temporaries();
+    live.erase(std::find_if(live.begin(), live.end(), [&](const auto& b) { return b.data() == memory; }));
+  }
+
+ private:
+  // Thrust copies policies freely, also in code compiled for the device, so they can own nothing. It returns
+  // each temporary on the thread that asked for it, before the algorithm ends.
+  static std::vector<device_buffer<unsigned char>>& temporaries() {
+    thread_local std::vector<device_buffer<unsigned char>> live;
+    return live;
+  }
+
+  friend __host__ __device__ cudaStream_t get_stream(const policy& p) { return p.handle_; }
+
+  friend __host__ __device__ cudaError_t synchronize_stream([[maybe_unused]] policy& p) {
+    CUGUARD_ON_HOST(p.on_.synchronize(p.at_);)
+    return cudaSuccess;
+  }
+  friend __host__ __device__ cudaError_t synchronize_stream_optional(policy& p) {
+    return synchronize_stream(p);
+  }
+
+  stream_ref on_;
+  cudaStream_t handle_;  // A `stream_ref` gives its own on the host only.
+  site at_;
+};
+
+template <class T>
+thrust::pair<T*, std::ptrdiff_t> get_temporary_buffer(policy& p, std::ptrdiff_t n) {
+  return {static_cast<T*>(p.allocate(static_cast<std::size_t>(n) * sizeof(T))), n};
+}
+
+template <class Pointer>
+void return_temporary_buffer(policy&, Pointer memory, std::ptrdiff_t) {
+  policy::deallocate(thrust::raw_pointer_cast(memory));
+}
+
+template <class T, class Vector>
+device_span<T> borrow_elements(Vector& vector, site at) {
+  return borrow("device_vector", thrust::raw_pointer_cast(vector.data()), vector.size(), at);
+}
+
+}  // namespace thrust_system
+}  // namespace CUGUARD_MODE
+}  // namespace cuguard::detail

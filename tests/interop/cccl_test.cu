@@ -1,0 +1,150 @@
+#include <cuguard/cccl.hpp>
+
+#include "support/expect.hpp"
+
+#ifndef CUGUARD_EMULATOR
+#include <cub/block/block_load.cuh>
+#include <cub/block/block_reduce.cuh>
+#include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
+#endif
+#ifdef WITH_CUBLAS
+#include <cublas_v2.h>
+#endif
+
+namespace {
+
+using cuguard::from_cccl;
+using cuguard::to_cccl;
+using cuguard::to_device;
+using cuguard::to_vector;
+using ints = std::vector<int>;
+
+__global__ void increment(cuda::std::span<int> x) { ++from_cccl(x)[threadIdx.x]; }
+
+template <class Matrix>
+__global__ void mark(Matrix m, std::size_t row, std::size_t column) {
+  m(row, column) = 7;
+}
+
+TEST(Cccl, ConvertsSpans) {
+  auto x = to_device(ints{1, 2, 3});
+  static_assert(std::is_same_v<decltype(to_cccl(std::as_const(x))), cuda::std::span<const int>>);
+  cuguard::launch(increment, {1, 2}, to_cccl(x.subspan(1, 2)));
+  EXPECT_EQ(to_vector(from_cccl(to_cccl(x))), (ints{1, 3, 4}));
+}
+
+TEST(Cccl, RefusesASpanOfHostMemory) {
+  int pageable_access = 0;
+  cuguard::throw_on_error(cudaDeviceGetAttribute(&pageable_access, cudaDevAttrPageableMemoryAccess, 0));
+  if (pageable_access != 0) GTEST_SKIP() << "this device can use host memory";
+  int values[3] = {};
+  EXPECT_REFUSED(from_cccl(cuda::std::span<int, 3>(values)), wrong_memory_space, "cuguard");
+}
+
+TEST(Cccl, KeepsThePitchOfAMatrix) {
+  cuguard::pitched_buffer<int> grid(2, 3);
+  const auto m = to_cccl(grid);
+  EXPECT_EQ(m.extent(1), 3U);
+  EXPECT_EQ(m.stride(0) * sizeof(int), grid.span().pitch_bytes());
+  cuguard::launch(mark<std::decay_t<decltype(m)>>, {1, 1}, m, 1, 2);
+  EXPECT_EQ(cuguard::load(grid.span().row(1), 2), 7);
+}
+
+TEST(Cccl, GivesAStrideToEachAxis) {
+  cuguard::device_buffer<int> x(24);
+  const auto m = to_cccl(cuguard::reshape(x, 2, 3, 4));
+  EXPECT_EQ(m.mapping()(1, 2, 3), 23U);
+}
+
+TEST(Cccl, TakesARowMajorArray) {
+  auto x = to_device(ints(6));
+  const auto m = from_cccl(cuda::std::mdspan<int, cuda::std::dextents<int, 2>>(x.data(), 2, 3));
+  cuguard::launch(mark<cuguard::device_mdspan<int, 2>>, {1, 1}, m, 1, 0);
+  EXPECT_EQ(to_vector(x), (ints{0, 0, 0, 7, 0, 0}));
+}
+
+TEST(Cccl, ConvertsStreams) {
+  const cuguard::stream s;
+  EXPECT_EQ(from_cccl(to_cccl(s)).get(), s.get());
+  EXPECT_EQ(from_cccl(cuda::stream_ref(cudaStream_t{})).get(), cuguard::stream_ref().get());
+}
+
+#ifndef CUGUARD_EMULATOR
+/// Calls a device algorithm twice, as CUB asks: for the size of its scratch space, and then to run.
+template <class Algorithm>
+void with_scratch(Algorithm algorithm) {
+  std::size_t bytes = 0;
+  cuguard::throw_on_error(algorithm(nullptr, bytes));
+  cuguard::device_buffer<char> scratch(bytes);
+  cuguard::throw_on_error(algorithm(scratch.data(), bytes));
+  cuguard::synchronize();
+}
+
+int sum(cuguard::device_ptr<const int> first, int n) {
+  cuguard::device_buffer<int> total(1);
+  with_scratch([&](void* scratch, std::size_t& bytes) {
+    return cub::DeviceReduce::Sum(scratch, bytes, first, total.begin(), n);
+  });
+  return cuguard::load(total);
+}
+
+TEST(Cub, ReducesOurIterators) {
+  const auto x = to_device(ints(100'003, 2));
+  EXPECT_EQ(sum(x, 100'003), 200'006);
+}
+
+TEST(Cub, ScansOurIterators) {
+  auto x = to_device(ints(100'003, 1));
+  with_scratch([&](void* scratch, std::size_t& bytes) {
+    return cub::DeviceScan::InclusiveSum(scratch, bytes, x.begin(), x.begin(), 100'003);
+  });
+  EXPECT_EQ(cuguard::load(x, 100'002), 100'003);
+}
+
+__global__ void block_sum(cuguard::device_ptr<int> total, cuguard::device_span<const int> x) {
+  using reduce = cub::BlockReduce<int, 64>;
+  __shared__ reduce::TempStorage storage;
+  int items[2];
+  cub::BlockLoad<int, 64, 2>().Load(x.begin(), items);
+  const int result = reduce(storage).Sum(items);
+  if (threadIdx.x == 0) *total = result;
+}
+
+TEST(Cub, RunsBlockAlgorithmsOnViews) {
+  const auto x = to_device(ints(128, 3));
+  cuguard::device_buffer<int> total(1);
+  cuguard::launch(block_sum, {1, 64}, total, x);
+  EXPECT_EQ(cuguard::load(total), 384);
+}
+
+#if CUGUARD_CHECKS
+TEST(Cub, ReportsAnOverrunInADeviceAlgorithm) {
+  const auto x = to_device("x", ints(100, 1));
+  EXPECT_REPORT(support::caught([&] { sum(x, 101); }), out_of_bounds, "index 100 of \"x\"");
+}
+
+TEST(Cub, ReportsAnOverrunInABlockAlgorithm) {
+  const auto x = to_device("x", ints(127, 3));
+  cuguard::device_buffer<int> total(1);
+  cuguard::launch(block_sum, {1, 64}, total, x);
+  EXPECT_REPORT(support::caught_by_waiting(), out_of_bounds, "index 127 of \"x\"");
+}
+#endif
+#endif
+
+#ifdef WITH_CUBLAS
+TEST(Cublas, MultipliesIntoAFreshBuffer) {
+  const auto a = to_device(std::vector<float>{1, 2, 3, 4}), x = to_device(std::vector<float>{1, 10});
+  cuguard::device_buffer<float> y(2);
+  const float one = 1, zero = 0;
+  cublasHandle_t handle = nullptr;
+  ASSERT_EQ(cublasCreate(&handle), CUBLAS_STATUS_SUCCESS);
+  EXPECT_EQ(cublasSgemv(handle, CUBLAS_OP_N, 2, 2, &one, a.data(), 2, x.data(), 1, &zero, y.data(), 1),
+            CUBLAS_STATUS_SUCCESS);
+  EXPECT_EQ(to_vector(y), (std::vector<float>{31, 42}));
+  cublasDestroy(handle);
+}
+#endif
+
+}  // namespace
