@@ -54,7 +54,10 @@ void submit(const kernel_ref& kernel, const launch_facts& launch, std::uint32_t 
             bool checked) {
   cudaError_t status =
       kernel.launch(kernel.address, launch.grid, launch.block, values, launch.shared_bytes, launch.stream);
-  if (status == cudaSuccess && blocks(launch.stream)) status = cudaStreamSynchronize(launch.stream);
+  if (status == cudaSuccess && blocks(launch.stream)) {
+    const relaxed_capture relaxed;
+    status = cudaStreamSynchronize(launch.stream);
+  }
   if (status == cudaSuccess) return;
   kernel.clear_error();
   forget_launch(number);

@@ -80,6 +80,9 @@ class device_mdspan {
     return {detail::access{}, core_.run.rebound(core_.row(index), core_.extents[1])};
   }
 
+  /// The same, so that `tile[y][x]` needs no change.
+  CUGUARD_INLINE device_span<T> operator[](detail::subscript i) const { return row(i); }
+
   CUGUARD_INLINE std::size_t extent(detail::subscript axis) const {
     const auto index = static_cast<std::size_t>(axis.value);
     core_.run.template expect<detail::fault::rank>(index < Rank, index, Rank, 0, axis.at);

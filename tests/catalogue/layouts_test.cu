@@ -83,7 +83,7 @@ __global__ void own_arrays(device_span<float> out, int shared_index, int local_i
   float local[4] = {};
   checked(storage)[shared_index] = 1;
   checked(local)[local_index] = 2;
-  checked(tile)(1, tile_index) = 3;
+  checked(tile)(1, tile_index) = checked(tile)[2][0] = 3;
   out[0] = storage[shared_index] + local[local_index] + tile[1][tile_index];
 }
 
