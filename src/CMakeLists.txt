@@ -11,23 +11,30 @@ add_library(cuguard_core STATIC
   launch.cpp
   launch_config.cpp
   launch_log.cpp
+  liveness.cpp
   mailbox.cpp
   marker.cpp
   memory.cpp
   memory_space.cpp
+  memory_usage.cpp
   pinned.cpp
+  races.cpp
   records.cpp
   runtime.cpp
   source_files.cpp
   stamp.cpp
   stream.cpp
+  stream_order.cpp
   transfer.cpp
+  unwritten_copies.cpp
   view_errors.cpp
   warnings.cpp
   watchdog.cpp
+  written.cpp
   report/access.cpp
   report/arguments.cpp
   report/launch.cpp
+  report/order.cpp
   report/phrases.cpp
   report/report.cpp
   report/runtime.cpp)

@@ -1,8 +1,10 @@
 #include "faults.hpp"
+#include "liveness.hpp"
 #include "mailbox.hpp"
 #include "memory.hpp"
 #include "memory_space.hpp"
 #include "pinned.hpp"
+#include "written.hpp"
 
 #include <cuguard/detail/allocation.hpp>
 
@@ -43,7 +45,7 @@ record& open(const allocation_request& request, const call_site& call, Obtain ob
   try {
     obtain(entry, facts);
   } catch (...) {
-    end_record(entry, ending::destroyed, {});
+    retire_record(entry);
     throw;
   }
   publish_record(entry, std::move(facts));
@@ -51,9 +53,7 @@ record& open(const allocation_request& request, const call_site& call, Obtain ob
 }
 
 void close(record* entry, ending how, site at) noexcept {
-  if (entry == nullptr) return;
-  free_memory(*entry);
-  end_record(*entry, how, at);
+  if (entry != nullptr) close_record(*entry, how, at);
 }
 
 }  // namespace
@@ -67,8 +67,10 @@ allocation::allocation(const allocation_request& request, void* adopted) {
   const call_site call{"adopt", request.at};
   const bool nothing = adopted == nullptr && request.size.bits == 0;
   const device_scope scope(nothing ? connected_context(call).device : device_of_adopted(adopted, call));
-  hold(open(request, call,
-            [&](record&, buffer_facts& facts) { facts.data = static_cast<std::byte*>(adopted); }));
+  hold(open(request, call, [&](record& entry, buffer_facts& facts) {
+    facts.data = static_cast<std::byte*>(adopted);
+    if (entry.checked && !nothing) start_as_written(entry, call);
+  }));
 }
 
 void allocation::hold(record& entry) noexcept {
@@ -79,7 +81,9 @@ void allocation::hold(record& entry) noexcept {
   held_.rows = facts.rows;
   held_.pitch = facts.pitch;
   held_.device = facts.device;
-  held_.on_device.id = entry.id;
+  const records_lock records;  // Another thread that runs out of memory may take the shadow.
+  held_.on_device = {entry.id, entry.device_state, shadow_bias(entry)};
+  held_.host_state = &entry.host_state;
 }
 
 allocation& allocation::operator=(allocation&& other) noexcept {
@@ -98,7 +102,7 @@ allocation allocation::copy_as(const char* name, count size, count rows, site at
   const call_site call{name, at};
   const record& old = *held_.entry;
   const buffer_facts& facts = old.facts;
-  if (!old.home->alive()) raise(report_after_reset(facts), at);
+  if (!old.home->alive()) expect_live(old.id, "the buffer", at);
   const bool pooled = facts.kind == memory::pooled;
   const device_scope scope(facts.device);
 
@@ -124,6 +128,10 @@ allocation allocation::copy_as(const char* name, count size, count rows, site at
                     : cudaMemcpy2DAsync(fresh.data(), fresh.pitch(), facts.data, facts.pitch, width, height,
                                         cudaMemcpyDefault, stream),
         call);
+  const auto kept = [&](const allocation& a) {
+    return region{bytes_of(a.data()), width, height, height == 1 ? 0 : a.pitch(), true, a.from().id};
+  };
+  note_copied(kept(fresh), kept(*this), 1, stream, call);
   if (!pooled) check(cudaStreamSynchronize(stream), call);
   return fresh;
 }
@@ -144,7 +152,15 @@ void* allocation::release(site at) {
   record& entry = *held_.entry;
   if (entry.facts.kind == memory::pooled && entry.home->alive())
     wait_for_stream(entry.on.get(), {"release", at});
+  note_wholly_written(entry.id, {"release", at});  // Its views stay valid, and outlive the shadow.
+  if (std::byte* const shadow = take_shadow(entry.id); shadow != nullptr && entry.home->alive()) {
+    const relaxed_capture relaxed;
+    const device_scope scope(entry.facts.device);
+    succeeded(wait_sparing_captures());
+    succeeded(cudaFree(shadow));
+  }
   end_record(entry, ending::released, at);
+  retire_record(entry);
   return take(vacancy::released, at).data;
 }
 

@@ -4,9 +4,11 @@
 #include "runtime.hpp"
 
 #include <cuguard/detail/mailbox.hpp>
+#include <cuguard/detail/origin.hpp>
 
 #include <atomic>
 #include <mutex>
+#include <unordered_set>
 #include <vector>
 
 namespace cuguard::detail {
@@ -37,7 +39,10 @@ struct context {
   std::mutex mutex;  // Guards the members below.
   cudaMemPool_t pool = nullptr;
   std::vector<cudaEvent_t> idle_events;
-  std::vector<void*> garbage;  // To be freed once the whole device has been waited for.
+  std::vector<std::uint32_t*> state_pages;
+  // To be freed once the whole device has been waited for.
+  std::vector<std::function<void()>> garbage;
+  std::unordered_set<record_id> spent_shadows;
 
   // Belong to mailbox.cpp.
   fault_route route{};

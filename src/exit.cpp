@@ -3,6 +3,7 @@
 #include "context.hpp"
 #include "faults.hpp"
 #include "mailbox.hpp"
+#include "races.hpp"
 #include "source_files.hpp"
 #include "watchdog.hpp"
 
@@ -28,6 +29,7 @@ void report_uncollected() {
     cudaDeviceSynchronize();
   }
   collect_faults(collection::after_wait);
+  judge_races();
   stop_watchdog();
   abandon_contexts();
   fault_was_uncollected = print_pending_faults();

@@ -43,6 +43,22 @@ struct launch_facts {
   bool hides_views = false;  // Its arguments may lead to views that `launch` did not see.
 };
 
+enum class use_kind { transfer, kernel, free };
+
+/// One call's use of a range of addresses on a stream.
+struct use_facts {
+  use_kind kind = use_kind::transfer;
+  const char* call = "";
+  const std::string* kernel = nullptr;
+  site at;
+  unsigned long long stream = 0;
+  cudaStream_t handle = nullptr;
+  site stream_created;
+  std::uintptr_t begin = 0;
+  std::uintptr_t end = 0;
+  bool writes = false;
+};
+
 /// A kernel's fault, with all that the host knows of it.
 struct arrived_fault {
   fault_note note{};

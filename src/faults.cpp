@@ -3,8 +3,12 @@
 #include "launch_log.hpp"
 #include "mailbox.hpp"
 #include "memory.hpp"
+#include "races.hpp"
 #include "shared_stream.hpp"
 #include "source_files.hpp"
+#include "stream_order.hpp"
+#include "unwritten_copies.hpp"
+#include "warnings.hpp"
 #include "watchdog.hpp"
 
 #include <algorithm>
@@ -22,9 +26,11 @@ struct fault_queue {
 
   std::mutex mutex;
   std::deque<entry> entries;
+  std::deque<std::pair<report, site>> warnings;
 };
 
 std::atomic<bool> any_pending{false};
+std::atomic<bool> any_warning{false};
 std::atomic<bool> loss_reported{false};
 
 std::optional<report> take_fault() {
@@ -39,6 +45,19 @@ std::optional<report> take_fault() {
   queue.entries.erase(chosen);
   any_pending = !queue.entries.empty();
   return fault;
+}
+
+void give_warnings() {
+  auto& queue = forever<fault_queue>();
+  while (any_warning.load(std::memory_order_relaxed)) {
+    std::unique_lock lock(queue.mutex);
+    if (queue.warnings.empty()) return;
+    const auto [finding, at] = std::move(queue.warnings.front());
+    queue.warnings.pop_front();
+    any_warning = !queue.warnings.empty();
+    lock.unlock();
+    warn(finding, at);
+  }
 }
 
 report describe_status(cudaError_t status, const char* call) {
@@ -58,6 +77,8 @@ void wait(const call_site& call, Wait blocking_call, Settled settled) {
     const waiting_scope waiting;
     status = blocking_call();
     collect_faults(collection::after_wait);
+    note_wait();
+    if (succeeded(status)) judge_races();
   } else {
     status = blocking_call();
   }
@@ -67,6 +88,9 @@ void wait(const call_site& call, Wait blocking_call, Settled settled) {
     raise(*fault, call.at);
   }
   check(status, call);
+  if (!any_file_is_checked()) return;
+  give_warnings();
+  review_finished_downloads();
 }
 
 void settle(std::uint32_t last, cudaStream_t stream) {
@@ -81,6 +105,16 @@ void queue_fault(report fault, std::thread::id culprit) {
   const std::lock_guard lock(queue.mutex);
   queue.entries.push_back({std::move(fault), culprit});
   any_pending = true;
+}
+
+void queue_warning(report finding, site at) {
+  auto& queue = forever<fault_queue>();
+  const std::lock_guard lock(queue.mutex);
+  const bool queued = std::any_of(queue.warnings.begin(), queue.warnings.end(), [&](const auto& other) {
+    return other.second.line == at.line && other.second.file == at.file;
+  });
+  if (!queued) queue.warnings.emplace_back(std::move(finding), at);
+  any_warning = true;
 }
 
 void check_later(cudaError_t status, const char* call) noexcept {
@@ -101,10 +135,11 @@ void throw_status(cudaError_t status, const char* call, site at) {
 }
 
 void poll_faults(cudaStream_t stream, site at) {
-  if (!any_pending.load(std::memory_order_relaxed) && !mail_has_arrived()) return;
+  if (!any_pending && !any_warning && !mail_has_arrived()) return;
   if (is_capturing(stream) || is_capturing(cudaStreamLegacy) || any_owned_stream_is_capturing()) return;
   collect_faults(collection::while_running);
   if (const auto fault = take_fault()) raise(*fault, at);
+  give_warnings();
 }
 
 void wait_for_stream(cudaStream_t stream, const call_site& call) {
@@ -124,15 +159,17 @@ void wait_for_device(const call_site& call) {
 }
 
 void wait_for_device_sparing_captures(const call_site& call) {
-  const auto free_something = [] {
-    void* byte = nullptr;
-    return succeeded(cudaMalloc(&byte, 1)) ? cudaFree(byte) : cudaDeviceSynchronize();
-  };
-  wait(call, free_something, [] {});
+  wait(call, wait_sparing_captures, [] {});
 }
 
 bool print_pending_faults() {
   bool any = false;
+  try {
+    give_warnings();
+  } catch (const error& e) {
+    print(e);
+    any = true;
+  }
   for (; const auto fault = take_fault(); any = true) print(report_uncollected(*fault));
   return any;
 }
@@ -140,7 +177,10 @@ bool print_pending_faults() {
 }  // namespace detail
 
 void throw_if_faulted(detail::site at) {
-  if (detail::any_file_is_checked()) detail::connected_context({"throw_if_faulted", at});
+  if (detail::any_file_is_checked()) {
+    detail::connected_context({"throw_if_faulted", at});
+    detail::judge_races();
+  }
   detail::poll_faults(cudaStreamPerThread, at);
 }
 

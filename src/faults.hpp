@@ -9,6 +9,9 @@ namespace cuguard::detail {
 /// Keeps a fault until some thread can throw it. `culprit`, if it comes by first, gets this one first.
 void queue_fault(report fault, std::thread::id culprit);
 
+/// The same for a warning about the line `at`.
+void queue_warning(report finding, site at);
+
 /// For a destructor, which cannot throw: queues the failure of a call.
 void check_later(cudaError_t status, const char* call) noexcept;
 

@@ -4,6 +4,7 @@
 #include "memory_space.hpp"
 #include "shared_stream.hpp"
 #include "stamp.hpp"
+#include "stream_order.hpp"
 
 #include <cuguard/launch.hpp>
 
@@ -33,6 +34,19 @@ void validate(const argument& a, const role& as, int device, const call_site& ca
 
 bool may_hide_views(const argument& a) {
   return (a.role == argument::opaque ? a.size : a.element_bytes) >= sizeof(view_image);
+}
+
+void add_uses(operation& run, const argument* arguments, std::size_t count, const stamped_arguments& copies) {
+  for (const argument* a = arguments; a != arguments + count; ++a)
+    run.uses(a->source, a->element_bytes, a->writable);
+  for (const auto& [index, offset, view] : copies.views()) {
+    if (arguments[index].role != argument::opaque) continue;
+    // Pointers into one buffer all have its bounds, however far apart their kernels work.
+    const std::uint32_t layout = view.header.layout;
+    const std::size_t size = (layout & view_header::pointer_like) != 0 ? 0 : view.size;
+    run.uses(view.header.from.id, view.base, size * (layout & view_header::element_bytes),
+             (layout & view_header::writable) != 0);
+  }
 }
 
 [[noreturn]] void throw_refusal(cudaError_t status, const kernel_ref& kernel, const launch_facts& launch,
@@ -102,9 +116,13 @@ void launch_kernel(const kernel_ref& kernel, const located_config& how, const ar
   launch.captured = is_capturing(launch.stream);
   launch.hides_views = std::any_of(arguments, arguments + count, may_hide_views);
   stamped_arguments copies(arguments, values, count);
+  operation run(use_kind::kernel, call, config.stream, launch.kernel);
+  add_uses(run, arguments, count, copies);
+  run.begin();
   const std::uint32_t number = log_launch(launch);
   copies.stamp(number);
   submit(kernel, launch, number, values, checked);
+  run.end();
 }
 
 }  // namespace cuguard::detail

@@ -34,6 +34,20 @@ bool marker::pending() const noexcept {
   return status == cudaErrorNotReady;
 }
 
+bool marker::came_before(const marker& other) const noexcept {
+  if (!reached_) return false;
+  if (other.pending()) return true;
+  if (&home_ != &other.home_ || !home_.alive()) return false;  // Two devices have no common clock.
+  constexpr float resolution_ms = 0.001F;
+  const relaxed_capture relaxed;
+  float ms = 0;
+  return succeeded(cudaEventElapsedTime(&ms, event_, other.event_)) && ms > resolution_ms;
+}
+
+void marker::hold_back(cudaStream_t stream) const noexcept {
+  if (pending()) succeeded(cudaStreamWaitEvent(stream, event_, 0));
+}
+
 cudaError_t marker::wait() const noexcept {
   if (reached_ || !home_.alive()) return cudaSuccess;
   const relaxed_capture relaxed;

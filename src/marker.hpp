@@ -20,7 +20,14 @@ class marker {
 
   /// Whether the stream is known not to have come this far.
   bool pending() const noexcept;
+  /// Whether an earlier question found that it had. Does not call the runtime.
+  bool known_reached() const noexcept { return reached_; }
+  /// For one that has been reached: whether that is known to have happened before `other` was.
+  bool came_before(const marker& other) const noexcept;
+
   cudaError_t wait() const noexcept;
+  /// Makes later work on `stream` wait for this point.
+  void hold_back(cudaStream_t stream) const noexcept;
 
  private:
   context& home_;

@@ -1,13 +1,18 @@
 #include "memory.hpp"
 
 #include "faults.hpp"
+#include "liveness.hpp"
 #include "pinned.hpp"
+#include "stream_order.hpp"
 #include "watchdog.hpp"
+#include "written.hpp"
 
 #include <limits>
 
 namespace cuguard::detail {
 namespace {
+
+constexpr const char* destructor = "a buffer's destructor";
 
 cudaError_t find_pool(context& home, cudaMemPool_t& pool) {
   const std::lock_guard lock(home.mutex);
@@ -31,38 +36,82 @@ cudaError_t find_pool(context& home, cudaMemPool_t& pool) {
   return cudaSuccess;
 }
 
-cudaError_t try_acquire(const record& entry, buffer_facts& facts) {
-  auto** const data = reinterpret_cast<void**>(&facts.data);
-  switch (facts.kind) {
-    case memory::device: return cudaMalloc(data, facts.bytes());
-    case memory::pinned: return cudaHostAlloc(data, facts.bytes(), cudaHostAllocPortable);
-    case memory::managed: return cudaMallocManaged(data, facts.bytes(), cudaMemAttachGlobal);
-    case memory::pitched:
-      return cudaMallocPitch(data, &facts.pitch, facts.cols * facts.type.bytes, facts.rows);
-    case memory::pooled: break;
-  }
+cudaError_t allocate(const record& entry, memory kind, std::byte*& data, std::size_t bytes) {
+  auto** const result = reinterpret_cast<void**>(&data);
+  if (kind == memory::pinned) return cudaHostAlloc(result, bytes, cudaHostAllocPortable);
+  if (kind == memory::managed) return cudaMallocManaged(result, bytes, cudaMemAttachGlobal);
+  if (kind != memory::pooled) return cudaMalloc(result, bytes);
   cudaMemPool_t pool = nullptr;
   const cudaError_t status = find_pool(*entry.home, pool);
-  return status == cudaSuccess ? cudaMallocFromPoolAsync(data, facts.bytes(), pool, entry.on.get()) : status;
+  return status == cudaSuccess ? cudaMallocFromPoolAsync(result, bytes, pool, entry.on.get()) : status;
 }
 
-/// Gives back all that the library holds and no buffer needs.
-void make_room(context& home) {
+cudaError_t try_acquire(const record& entry, buffer_facts& facts) {
+  if (facts.kind == memory::pitched) {
+    return cudaMallocPitch(reinterpret_cast<void**>(&facts.data), &facts.pitch, facts.cols * facts.type.bytes,
+                           facts.rows);
+  }
+  // Checks read and poison whole words.
+  return allocate(entry, facts.kind, facts.data,
+                  entry.checked ? words_in(facts.bytes()) * word_bytes : facts.bytes());
+}
+
+cudaError_t deallocate(const record& entry, memory kind, std::byte* data) {
+  if (data == nullptr) return cudaSuccess;
+  if (kind == memory::pooled) return cudaFreeAsync(data, entry.on.get());
+  const waiting_scope waiting;
+  return kind == memory::pinned ? cudaFreeHost(data) : cudaFree(data);
+}
+
+/// Gives back all that the library holds and no buffer needs. A program that fits the device in release must
+/// fit it checked, so that includes the shadows, if it would help.
+void make_room(context& home, std::size_t wanted, const call_site& call) {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  if (!succeeded(cudaMemGetInfo(&free, &total)) || wanted > total) return;
+
+  std::vector<record_id> shadowed;
+  {
+    const records_lock records;
+    for (const record* entry : records.live()) {
+      if (entry->home == &home && entry->shadow != nullptr) shadowed.push_back(entry->id);
+    }
+  }
+  for (const record_id id : shadowed) note_wholly_written(id, call);
+  {
+    const waiting_scope waiting;
+    check(wait_sparing_captures(), call);
+  }
+  for (const record_id id : shadowed) succeeded(cudaFree(take_shadow(id)));
+
   const std::lock_guard lock(home.mutex);
   if (home.pool != nullptr) succeeded(cudaMemPoolTrimTo(home.pool, 0));
 }
 
-cudaError_t free_pooled(const record& entry) {
+/// A free on one stream does not wait for the others by itself.
+void follow_other_streams(const record& entry) noexcept try {
+  operation free(use_kind::free, {"the buffer's end", entry.facts.allocated}, entry.on);
+  free.uses(entry.id, entry.facts.data, entry.facts.bytes(), true);
+  free.begin();
+} catch (const error& e) {
+  check_later(e.status(), destructor);
+}
+
+/// With `kind` other than the record's own, frees pooled memory outside the order of its stream.
+void free_with_shadow(record& entry, memory kind) {
+  const bool pooled = kind == memory::pooled;
+  if (pooled) mark_freed(entry, entry.on.get());
+  const cudaError_t status = deallocate(entry, kind, entry.facts.data);
+  // Outside its capture, freeing a graph's memory fails if the graph never ran. There is then nothing to
+  // free.
   if (entry.made_in_capture) {
-    // Outside the capture this fails if the graph never ran, and then there is nothing to free.
-    succeeded(cudaFreeAsync(entry.facts.data, entry.on.get()));
-    return cudaSuccess;
+    succeeded(status);
+  } else {
+    check_later(status, destructor);
   }
-  if (!is_capturing(entry.on.get())) return cudaFreeAsync(entry.facts.data, entry.on.get());
-  // A graph can free only what it allocated.
-  const std::lock_guard lock(entry.home->mutex);
-  entry.home->garbage.push_back(entry.facts.data);
-  return cudaSuccess;
+  if (!pooled)
+    mark_freed(entry, nullptr);  // Only now, since `cudaFree` has waited for the kernels that use it.
+  if (entry.checked) succeeded(deallocate(entry, kind, take_shadow(entry.id)));
 }
 
 }  // namespace
@@ -71,9 +120,9 @@ void acquire_memory(record& entry, buffer_facts& facts, const call_site& call) {
   if (facts.bytes() == 0) return;
   const relaxed_capture relaxed;
   cudaError_t status = try_acquire(entry, facts);
-  if (status == cudaErrorMemoryAllocation) {
+  if (status == cudaErrorMemoryAllocation && facts.kind != memory::pinned) {
     succeeded(status);
-    make_room(*entry.home);
+    make_room(*entry.home, facts.bytes(), call);
     status = try_acquire(entry, facts);
   }
   if (status == cudaErrorMemoryAllocation) {
@@ -81,27 +130,52 @@ void acquire_memory(record& entry, buffer_facts& facts, const call_site& call) {
     std::size_t free = 0;
     std::size_t total = 0;
     succeeded(cudaMemGetInfo(&free, &total));
-    throw out_of_memory(to_error(report_out_of_memory(facts, free, total), call.at));
+    throw out_of_memory(to_error(report_out_of_memory(facts, free, total, live_buffers()), call.at));
   }
   check(status, call);
-  if (facts.kind == memory::pinned) add_pinned(facts.data, facts.bytes());
+  try {
+    if (entry.checked) start_tracking(entry, facts, call);
+    if (facts.kind == memory::pinned) add_pinned(facts.data, facts.bytes());
+  } catch (...) {
+    succeeded(deallocate(entry, facts.kind, facts.data));
+    succeeded(deallocate(entry, facts.kind, std::exchange(entry.shadow, nullptr)));
+    throw;
+  }
 }
 
-void free_memory(record& entry) noexcept {
+std::byte* acquire_beside(const record& entry, memory kind, std::size_t bytes) noexcept {
+  std::byte* data = nullptr;
+  return succeeded(allocate(entry, kind, data, bytes)) ? data : nullptr;
+}
+
+void close_record(record& entry, ending how, site at) noexcept {
   const buffer_facts& facts = entry.facts;
-  if (facts.data == nullptr) return;
-  constexpr const char* call = "a buffer's destructor";
-  if (facts.kind == memory::pinned) {
-    check_later(wait_for_pinned(facts.data), call);
+  if (facts.kind == memory::pinned && facts.data != nullptr) {
+    check_later(wait_for_pinned(facts.data), destructor);
     remove_pinned(facts.data);
   }
-  if (!entry.home->alive()) return;
+  if (facts.data == nullptr || !entry.home->alive()) {
+    take_shadow(entry.id);
+    end_record(entry, how, at);
+    return retire_record(entry);
+  }
 
   const relaxed_capture relaxed;
   const device_scope scope(facts.device);
-  if (facts.kind == memory::pooled) return check_later(free_pooled(entry), call);
-  const waiting_scope waiting;
-  check_later(facts.kind == memory::pinned ? cudaFreeHost(facts.data) : cudaFree(facts.data), call);
+  const bool pooled = facts.kind == memory::pooled;
+  if (pooled && entry.checked) follow_other_streams(entry);
+  end_record(entry, how, at);
+  if (pooled && !entry.made_in_capture && is_capturing(entry.on.get())) {
+    // A graph can free only what it allocated.
+    const std::lock_guard lock(entry.home->mutex);
+    entry.home->garbage.emplace_back([&entry] {
+      free_with_shadow(entry, memory::device);
+      retire_record(entry);
+    });
+    return;
+  }
+  free_with_shadow(entry, facts.kind);
+  retire_record(entry);
 }
 
 cudaError_t synchronize_and_free_garbage() noexcept {
@@ -110,15 +184,19 @@ cudaError_t synchronize_and_free_garbage() noexcept {
   while (home != nullptr && home->device != device) home = home->older;
 
   // Taken first, since what other threads add during the wait may still be in use after it.
-  std::vector<void*> garbage;
+  std::vector<std::function<void()>> garbage;
+  std::vector<record_id> spent;
   if (home != nullptr) {
     const std::lock_guard lock(home->mutex);
     garbage.swap(home->garbage);
+    spent.assign(home->spent_shadows.begin(), home->spent_shadows.end());
   }
   const cudaError_t status = cudaDeviceSynchronize();
-  if (garbage.empty() || !home->alive()) return status;
+  if ((garbage.empty() && spent.empty()) || !home->alive()) return status;
   if (status == cudaSuccess) {
-    for (void* memory : garbage) succeeded(cudaFree(memory));
+    const relaxed_capture relaxed;
+    for (const auto& free : garbage) free();
+    for (const record_id id : spent) succeeded(cudaFree(take_shadow(id)));
   } else {
     const std::lock_guard lock(home->mutex);
     home->garbage.insert(home->garbage.end(), garbage.begin(), garbage.end());

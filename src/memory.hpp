@@ -9,7 +9,11 @@ namespace cuguard::detail {
 /// `out_of_memory`.
 void acquire_memory(record& entry, buffer_facts& facts, const call_site& call);
 
-void free_memory(record& entry) noexcept;
+/// More device memory, got and freed as the record's own is. Null if there is none.
+std::byte* acquire_beside(const record& entry, memory kind, std::size_t bytes) noexcept;
+
+/// Frees its memory, and ends and retires the record.
+void close_record(record& entry, ending how, site at) noexcept;
 
 /// `cudaDeviceSynchronize`, and then frees what had to wait for that.
 cudaError_t synchronize_and_free_garbage() noexcept;

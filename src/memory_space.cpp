@@ -1,6 +1,8 @@
 #include "memory_space.hpp"
 
+#include "liveness.hpp"
 #include "records.hpp"
+#include "source_files.hpp"
 #include "warnings.hpp"
 
 #include <sys/uio.h>
@@ -27,7 +29,10 @@ cudaPointerAttributes locate(const void* address, const call_site& call) {
 }
 
 void expect_allocated(const region& r, const role& as, site at) {
-  if (r.owner == nullptr || r.owner->allocated()) return;
+  if (r.owner == nullptr || r.owner->allocated()) {
+    if (any_file_is_checked()) expect_live(r.id, as, at);
+    return;
+  }
   const vacancy& why = r.owner->why_empty();
   raise(report_unallocated(as, why, find_buffer(why.former)), at);
 }

@@ -16,7 +16,7 @@ bool device_can_use_pageable_memory();
 /// Asks the operating system, since reading the byte here could crash.
 bool host_can_read(const void* address);
 
-/// Throws `unallocated` for an owner that holds nothing.
+/// Throws `unallocated` for an owner that holds nothing, and `stale_view` for a view of freed memory.
 void expect_allocated(const region& r, const role& as, site at);
 
 /// Throws `wrong_memory_space` for a view of the other side's memory. Returns the device that the memory is

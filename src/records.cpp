@@ -1,67 +1,159 @@
 #include "records.hpp"
 
+#include <algorithm>
 #include <deque>
+#include <random>
 
 namespace cuguard::detail {
 namespace {
 
 /// How many ended allocations keep their names.
 constexpr std::size_t history_length = 4096;
+/// Views of released memory stay valid, but only until the slot is reused.
+constexpr std::size_t released_length = 65536;
+
+// An id has 24 bits each for its slot and its generation. The rest, but for the two of `in_kernel_bits`, is
+// drawn at random, to tell this copy of the library from one in another shared library.
+constexpr record_id field = (1U << 24) - 1;
+constexpr record_id copy_bits = ~(field << 32 | field | in_kernel_bits);
 
 struct record_table {
-  struct slot {
-    record entry;
-    bool published = false;
-  };
-
   std::mutex mutex;
-  std::deque<slot> slots;
-  std::deque<slot*> ended;
+  const record_id this_copy = std::mt19937_64(reinterpret_cast<std::uintptr_t>(this))() & copy_bits;
+  std::deque<record> slots;
+  std::deque<record*> retired;
+  std::deque<record*> released;
+  std::size_t device_bytes = 0;
+  std::size_t peak_device_bytes = 0;
 
-  slot& of(const record& entry) { return slots[entry.id >> 32]; }
+  record* slot(record_id id) {
+    return id != 0 && (id & ~(field << 32 | field)) == this_copy && slot_of(id) < slots.size()
+               ? &slots[slot_of(id)]
+               : nullptr;
+  }
+
+  /// The slot that has been retired longest, unless its free is still queued in some stream.
+  record* take_retired() {
+    std::unique_lock lock(mutex);
+    if (retired.size() <= history_length) return nullptr;
+    record* const oldest = retired.front();
+    retired.pop_front();
+    lock.unlock();
+    if (oldest->gone == nullptr || !oldest->gone->pending()) return oldest;
+    lock.lock();
+    retired.push_back(oldest);
+    return nullptr;
+  }
 };
+
+std::size_t bytes_on_device(const buffer_facts& facts) {
+  return facts.borrowed || facts.kind == memory::pinned ? 0 : facts.bytes();
+}
 
 }  // namespace
 
+std::size_t slot_of(record_id id) noexcept { return id >> 32 & field; }
+
 record& reserve_record() {
   auto& table = forever<record_table>();
+  record* entry = table.take_retired();
   const std::lock_guard lock(table.mutex);
-  record_table::slot* slot = nullptr;
-  if (table.ended.size() > history_length) {
-    slot = table.ended.front();
-    table.ended.pop_front();
-  } else {
-    const record_id first = record_id{table.slots.size()} << 32;
-    slot = &table.slots.emplace_back();
-    slot->entry.id = first;
+  if (entry == nullptr) {
+    if (table.slots.size() > field) throw std::bad_alloc();
+    entry = &table.slots.emplace_back();
+    entry->id = table.this_copy | record_id{table.slots.size() - 1} << 32;
   }
-  slot->published = false;
-  slot->entry.id += 2;
-  return slot->entry;
+  // Keys are even, which leaves the odd numbers around them for the states.
+  entry->id += 2;
+  entry->published = false;
+  entry->facts.end = ending::none;
+  entry->gone = nullptr;
+  entry->device_state = nullptr;
+  entry->wholly_written = true;
+  entry->set_host_state(key_of(entry->id));
+  return *entry;
 }
 
 void publish_record(record& entry, buffer_facts facts) {
   auto& table = forever<record_table>();
   const std::lock_guard lock(table.mutex);
   entry.facts = std::move(facts);
-  table.of(entry).published = true;
+  entry.published = true;
+  table.device_bytes += bytes_on_device(entry.facts);
+  table.peak_device_bytes = std::max(table.peak_device_bytes, table.device_bytes);
 }
 
 void end_record(record& entry, ending how, site at) noexcept {
-  entry.keeps_alive.reset();
   auto& table = forever<record_table>();
   const std::lock_guard lock(table.mutex);
   entry.facts.end = how;
   entry.facts.ended = at;
-  table.ended.push_back(&table.of(entry));
+  table.device_bytes -= bytes_on_device(entry.facts);
+  if (how != ending::released) entry.set_host_state(key_of(entry.id) + 1);
 }
 
-std::optional<buffer_facts> find_buffer(record_id id) {
+void retire_record(record& entry) noexcept {
+  entry.keeps_alive = nullptr;
   auto& table = forever<record_table>();
   const std::lock_guard lock(table.mutex);
-  if (id >> 32 >= table.slots.size()) return std::nullopt;
-  const auto& slot = table.slots[id >> 32];
-  return slot.published && slot.entry.id == id ? std::optional(slot.entry.facts) : std::nullopt;
+  entry.ready = nullptr;
+  entry.uses.clear();
+  entry.written_ranges.clear();
+  if ((entry.id & field) + 2 > field) return;  // Out of generations.
+
+  if (entry.checked && entry.facts.end == ending::released) {
+    table.released.push_back(&entry);
+    if (table.released.size() <= released_length) return;
+    table.retired.push_back(table.released.front());
+    table.released.pop_front();
+  } else {
+    table.retired.push_back(&entry);
+  }
+}
+
+records_lock::records_lock() : lock_(forever<record_table>().mutex) {}
+
+record* records_lock::find(record_id id) const {
+  record* const entry = forever<record_table>().slot(id);
+  return entry != nullptr && entry->published && entry->id == id ? entry : nullptr;
+}
+
+record* records_lock::find_live(record_id id) const {
+  record* const entry = find(id);
+  return entry != nullptr && entry->facts.end == ending::none && !entry->facts.borrowed ? entry : nullptr;
+}
+
+bool records_lock::was_reused(record_id id) const {
+  const record* const entry = forever<record_table>().slot(id);
+  return entry != nullptr && entry->id > id;
+}
+
+std::vector<record*> records_lock::live() const {
+  std::vector<record*> entries;
+  for (record& entry : forever<record_table>().slots) {
+    if (find_live(entry.id) != nullptr && !entry.home->was_reset) entries.push_back(&entry);
+  }
+  return entries;
+}
+
+std::size_t records_lock::peak_device_bytes() const { return forever<record_table>().peak_device_bytes; }
+
+std::optional<buffer_facts> find_buffer(record_id id) {
+  const records_lock records;
+  const record* const entry = records.find(id);
+  return entry != nullptr ? std::optional(entry->facts) : std::nullopt;
+}
+
+std::vector<buffer_facts> live_buffers() {
+  for (context* c = newest_context(); c != nullptr; c = c->older) c->alive();  // Notices a reset.
+  std::vector<buffer_facts> buffers;
+  {
+    const records_lock records;
+    for (const record* entry : records.live()) buffers.push_back(entry->facts);
+  }
+  std::stable_sort(buffers.begin(), buffers.end(),
+                   [](const auto& a, const auto& b) { return a.bytes() > b.bytes(); });
+  return buffers;
 }
 
 }  // namespace cuguard::detail

@@ -19,6 +19,12 @@ bool is_capturing(cudaStream_t stream) noexcept {
                            : status == cudaErrorStreamCaptureImplicit;
 }
 
+cudaError_t wait_sparing_captures() noexcept {
+  const relaxed_capture relaxed;
+  void* byte = nullptr;
+  return succeeded(cudaMalloc(&byte, 1)) ? cudaFree(byte) : cudaDeviceSynchronize();
+}
+
 int device_count() noexcept {
   static std::atomic<int> known{0};
   int devices = known.load(std::memory_order_relaxed);

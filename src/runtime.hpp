@@ -35,6 +35,9 @@ bool kills_context(cudaError_t status) noexcept;
 
 bool is_capturing(cudaStream_t stream) noexcept;
 
+/// Waits for the device. Slower than `cudaDeviceSynchronize`, which would ruin a capture on any thread.
+cudaError_t wait_sparing_captures() noexcept;
+
 int device_count() noexcept;
 
 /// 0 if the device cannot say.

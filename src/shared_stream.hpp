@@ -24,6 +24,8 @@ struct shared_stream : std::enable_shared_from_this<shared_stream> {
     return on.owner_ != nullptr ? std::optional(on.owner_->home.device) : std::nullopt;
   }
 
+  static site line_of(const stream_ref& on) { return on.owner_ != nullptr ? on.owner_->created : site{}; }
+
   context& home;
   cudaStream_t handle = nullptr;
   site created;

@@ -1,6 +1,7 @@
 #include "faults.hpp"
 #include "mailbox.hpp"
 #include "shared_stream.hpp"
+#include "stream_order.hpp"
 
 #include <algorithm>
 #include <set>
@@ -24,6 +25,7 @@ shared_stream* create_stream(unsigned flags, site at) {
 
 shared_stream::shared_stream(unsigned flags, site at) : home(connected_context({"stream", at})), created(at) {
   check(cudaStreamCreateWithFlags(&handle, flags), {"stream", at});
+  note_second_stream();
   auto& list = forever<stream_list>();
   const std::lock_guard lock(list.mutex);
   list.streams.insert(this);

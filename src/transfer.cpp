@@ -5,6 +5,9 @@
 #include "pinned.hpp"
 #include "records.hpp"
 #include "source_files.hpp"
+#include "stream_order.hpp"
+#include "unwritten_copies.hpp"
+#include "written.hpp"
 
 #include <cuguard/transfer.hpp>
 
@@ -12,10 +15,6 @@
 
 namespace cuguard::detail {
 namespace {
-
-std::size_t extent_in_bytes(const region& r, element type) {
-  return r.size() == 0 ? 0 : (r.rows - 1) * r.pitch + r.cols * type.bytes;
-}
 
 transfer_side side_of(const region& r) { return {r.rows, r.cols, r.pitch != 0, r.data, find_buffer(r.id)}; }
 
@@ -41,8 +40,8 @@ homes validate_copy(const region& to, const region& from, element type, const ca
     raise(report_size_mismatch(call.name, side_of(to), side_of(from), type), call.at);
   }
   const homes found{expect_right_space(to, destination, call), expect_right_space(from, source, call)};
-  if (std::less()(to.data, from.data + extent_in_bytes(from, type)) &&
-      std::less()(from.data, to.data + extent_in_bytes(to, type))) {
+  if (std::less()(to.data, from.data + from.extent_in_bytes(type.bytes)) &&
+      std::less()(from.data, to.data + to.extent_in_bytes(type.bytes))) {
     raise(report_overlap(call.name, side_of(to), side_of(from), type), call.at);
   }
   return found;
@@ -63,7 +62,7 @@ region owned_by_graph(region from, element type, cudaStream_t stream, const call
   cudaGraph_t graph = nullptr;
   check(cudaStreamGetCaptureInfo(stream, &capture, nullptr, &graph), call);
 
-  auto copy = std::make_unique<bytes>(from.data, from.data + extent_in_bytes(from, type));
+  auto copy = std::make_unique<bytes>(from.data, from.data + from.extent_in_bytes(type.bytes));
   cudaUserObject_t object = nullptr;
   const cudaHostFn_t destroy = [](void* p) { delete static_cast<bytes*>(p); };
   check(cudaUserObjectCreate(&object, copy.get(), destroy, 1, cudaUserObjectNoDestructorSync), call);
@@ -79,7 +78,9 @@ bool is_pageable(const region& r, const call_site& call) {
 }
 
 cudaError_t enqueue_copy(const region& to, const region& from, element type, cudaStream_t stream) {
-  const auto is_dense = [&](const region& r) { return extent_in_bytes(r, type) == r.size() * type.bytes; };
+  const auto is_dense = [&](const region& r) {
+    return r.extent_in_bytes(type.bytes) == r.size() * type.bytes;
+  };
   if (is_dense(to) && is_dense(from)) {
     return cudaMemcpyAsync(to.data, from.data, to.size() * type.bytes, cudaMemcpyDefault, stream);
   }
@@ -90,12 +91,12 @@ cudaError_t enqueue_copy(const region& to, const region& from, element type, cud
                            stream);
 }
 
-/// Keeps a `host_buffer` from dying under a transfer that was just queued.
-void hold_if_pinned(const region& r, cudaStream_t stream, const call_site& call) {
+/// Keeps a `host_buffer` from dying under a transfer that was just queued. `end` may already follow that.
+void hold_if_pinned(const region& r, cudaStream_t stream, marker_ptr& end, const call_site& call) {
   if (r.on_device || !is_in_host_buffer(r.data) || is_capturing(stream)) return;
-  marker_ptr end = marker::place(current_context(call), stream);
+  if (end == nullptr) end = marker::place(current_context(call), stream);
   if (end == nullptr) return wait_for_stream(stream, call);
-  hold_pinned(r.data, stream_identity(stream), std::move(end));
+  hold_pinned(r.data, stream_identity(stream), end);
 }
 
 }  // namespace
@@ -110,16 +111,28 @@ void copy_region(const region& to, const region& from, element type, const trans
   }
   const device_scope scope(device_to_run_on(how.on, home.to ? home.to : home.from));
 
-  // Waiting first means that a kernel's fault leaves the destination as it was.
-  if (how.waits && any_file_is_checked()) wait_for_stream(stream, call);
-  if (to.size() != 0) {
-    const bool needs_copy = !how.waits && is_capturing(stream) && is_pageable(from, call);
-    check(enqueue_copy(to, needs_copy ? owned_by_graph(from, type, stream, call) : from, type, stream), call);
-  }
-  if (how.waits) return wait_for_stream(stream, call);
+  operation copy(use_kind::transfer, call, how.on);
+  copy.uses(to, type.bytes, true);
+  copy.uses(from, type.bytes, false);
+  copy.begin();
+
+  // Waiting first means that a kernel's fault, or a race, leaves the destination as it was.
+  if (how.waits && (any_file_is_checked() || to.size() == 0)) wait_for_stream(stream, call);
   if (to.size() == 0) return;
-  hold_if_pinned(to, stream, call);
-  hold_if_pinned(from, stream, call);
+  const bool needs_copy = !how.waits && is_capturing(stream) && is_pageable(from, call);
+  check(enqueue_copy(to, needs_copy ? owned_by_graph(from, type, stream, call) : from, type, stream), call);
+  if (any_file_is_checked()) note_copied(to, from, type.bytes, stream, call);
+
+  const bool downloads = any_file_is_checked() && from.on_device && !to.on_device;
+  if (how.waits) {
+    wait_for_stream(stream, call);
+    if (downloads) review_download(from, type, call);
+    return;
+  }
+  marker_ptr end = copy.end();
+  if (downloads) review_download_later(from, type, call, end);
+  hold_if_pinned(to, stream, end, call);
+  hold_if_pinned(from, stream, end, call);
 }
 
 void fill_region(const region& to, const std::byte* value, element type, const transfer_call& how) {
@@ -129,13 +142,19 @@ void fill_region(const region& to, const std::byte* value, element type, const t
   expect_allocated(to, destination, call.at);
   const device_scope scope(device_to_run_on(how.on, expect_right_space(to, destination, call)));
 
+  operation fill(use_kind::transfer, call, how.on);
+  fill.uses(to, type.bytes, true);
+  fill.begin();
+
   if (!to.on_device || (how.waits && any_file_is_checked())) wait_for_stream(stream, call);
   if (!to.on_device) {
     for (std::size_t i = 0; i < to.size(); ++i) std::memmove(to.data + i * type.bytes, value, type.bytes);
     return;
   }
   check(enqueue_fill({to.data, to.cols, to.rows, to.pitch}, value, type.bytes, stream), call);
-  if (how.waits) wait_for_stream(stream, call);
+  if (any_file_is_checked()) note_written(to, type.bytes, stream, call);
+  if (how.waits) return wait_for_stream(stream, call);
+  fill.end();
 }
 
 region element_of_region(const region& run, std::ptrdiff_t i, element type, site at) {

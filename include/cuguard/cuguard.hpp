@@ -16,6 +16,7 @@
 #include <cuguard/launch.hpp>
 #include <cuguard/launch_config.hpp>
 #include <cuguard/managed_buffer.hpp>
+#include <cuguard/memory_usage.hpp>
 #include <cuguard/pitched_buffer.hpp>
 #include <cuguard/restrict_ptr.hpp>
 #include <cuguard/stream.hpp>

@@ -78,8 +78,7 @@ report headline(const failed_access& a) {
                         name_of(a), " starts ", counted(a.detail % a.index, "byte"), " past that"))
           .hint("round the offset up to a multiple of the alignment");
     case fault::stale:
-      return report(errc::stale_view, cat("index ", index, " of ", subject(a)))
-          .hint("the view outlived its memory: keep the buffer alive, or take a new view after a resize");
+      return report(errc::stale_view, cat("index ", index, " of ", subject(a))).hint(stale_hint);
     case fault::unwritten: break;
   }
   return report(errc::uninitialized,

@@ -70,9 +70,26 @@ report report_moved_from(const char* what) {
   return {errc::unallocated, cat("the ", what, " was moved from")};
 }
 
-report report_after_reset(const buffer_facts& buffer) {
-  return report(errc::stale_view, subject(buffer) + " was freed by cudaDeviceReset")
-      .add("allocated", place(buffer.allocated));
+report report_stale(const role& as, const std::optional<buffer_facts>& buffer) {
+  report finding(errc::stale_view, cat(subject(as), " is a view of ", buffer ? subject(*buffer) : "a buffer",
+                                       !buffer                          ? " that was freed long ago"
+                                       : buffer->end == ending::resized ? " from before it was resized"
+                                                                        : ", which has been freed"));
+  add_life(finding, buffer);
+  return finding.hint(stale_hint);
+}
+
+report report_unwritten_copy(const char* call, std::size_t unwritten, std::size_t first, std::size_t size,
+                             element type, const std::optional<buffer_facts>& buffer) {
+  report finding(errc::uninitialized, cat(call, " copies ", counted(unwritten, "element"), " of ",
+                                          buffer ? name_of(*buffer) : "a buffer", " (", contents(size, type),
+                                          ") that nothing wrote, the first at index ", first));
+  finding.facts.index = static_cast<std::ptrdiff_t>(first);
+  finding.facts.extent = size;
+  add_life(finding, buffer);
+  return finding.hint(unwritten == size
+                          ? "was the kernel given another buffer?"
+                          : "does the kernel reach every element? To copy only a part, use subspan");
 }
 
 report report_host_pointer(const role& as, const void* pointer) {

@@ -40,6 +40,9 @@ std::string kernel_title(const std::string& mangled);
 /// `saxpy.cu:14, kernel saxpy, 4 blocks of 256 threads, device 0`.
 std::string summary(const launch_facts& launch);
 
+inline constexpr const char* stale_hint =
+    "the view outlived its memory: keep the buffer alive, or take a new view after a resize";
+
 /// Adds the lines that allocated the buffer and, if it has ended, that ended it.
 void add_life(report& finding, const std::optional<buffer_facts>& buffer);
 

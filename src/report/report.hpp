@@ -4,6 +4,7 @@
 #include "../facts.hpp"
 
 #include <cuguard/error.hpp>
+#include <cuguard/memory_usage.hpp>
 
 #include <string>
 #include <vector>
@@ -85,7 +86,9 @@ report report_overlap(const char* call, const transfer_side& to, const transfer_
 report report_unallocated(const role& as, const vacancy& why, const std::optional<buffer_facts>& former);
 report report_null_view(const role& as);
 report report_moved_from(const char* what);
-report report_after_reset(const buffer_facts& buffer);
+report report_stale(const role& as, const std::optional<buffer_facts>& buffer);
+report report_unwritten_copy(const char* call, std::size_t unwritten, std::size_t first, std::size_t size,
+                             element type, const std::optional<buffer_facts>& buffer);
 report report_host_pointer(const role& as, const void* pointer);
 report report_pointer_to_nowhere(const role& as, const void* pointer);
 report report_host_view_of_device(const role& as, const void* pointer);
@@ -95,6 +98,12 @@ report report_bad_symbol();
 report report_borrowed_too_much(const buffer_facts& borrowed);
 report report_wrong_device(const role& as, int home, int current, const std::optional<buffer_facts>& buffer);
 report report_bad_adoption(const void* pointer);
+
+// order.cpp: nothing orders two uses.
+
+report report_race(const use_facts& earlier, const use_facts& later,
+                   const std::optional<buffer_facts>& buffer);
+report report_early_host_access(const failed_access& access, const use_facts& transfer);
 
 // launch.cpp: a kernel could not start.
 
@@ -108,7 +117,9 @@ report report_bad_launch(cudaError_t status, const launch_facts& launch, const c
 report report_status(cudaError_t status, const char* call);
 report report_lost_context(cudaError_t status, const char* call, const std::vector<launch_facts>& suspects);
 report report_crashed_launch(cudaError_t status, const launch_facts& launch);
-report report_out_of_memory(const buffer_facts& wanted, std::size_t free, std::size_t total);
+report report_out_of_memory(const buffer_facts& wanted, std::size_t free, std::size_t total,
+                            const std::vector<buffer_facts>& largest_first);
+std::string describe_usage(const memory_usage& usage);
 report report_mixed_modes(const std::string& checked_file, const std::string& release_file);
 report report_bad_setting(const char* variable, std::string_view value, const char* allowed,
                           const char* used);

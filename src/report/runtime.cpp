@@ -90,7 +90,8 @@ report report_crashed_launch(cudaError_t status, const launch_facts& launch) {
       .hint("give the kernel views to see the line. The context is lost until the process ends");
 }
 
-report report_out_of_memory(const buffer_facts& wanted, std::size_t free, std::size_t total) {
+report report_out_of_memory(const buffer_facts& wanted, std::size_t free, std::size_t total,
+                            const std::vector<buffer_facts>& largest_first) {
   const bool pinned = wanted.kind == memory::pinned;
   report finding =
       untitled(errc::cuda, cat("out of memory: ", subject(wanted), " needs ", in_bytes(wanted.bytes()),
@@ -98,7 +99,26 @@ report report_out_of_memory(const buffer_facts& wanted, std::size_t free, std::s
   finding.facts.status = cudaErrorMemoryAllocation;
   if (!pinned)
     finding.add("free", cat(in_bytes(free), " of ", in_bytes(total), " on device ", wanted.device));
+
+  constexpr int most = 5;
+  int listed = 0;
+  for (const buffer_facts& b : largest_first) {
+    if ((b.kind == memory::pinned) != pinned || (!pinned && b.device != wanted.device)) continue;
+    finding.add(listed == 0 ? "largest" : "",
+                cat(subject(b), ", ", in_bytes(b.bytes()), ", from ", place(b.allocated)));
+    if (++listed == most) break;
+  }
   return finding;
+}
+
+std::string describe_usage(const memory_usage& usage) {
+  std::string text = cat(counted(usage.allocations.size(), "live allocation"), "; device memory ",
+                         in_bytes(usage.device_bytes), ", at the peak ", in_bytes(usage.peak_device_bytes));
+  for (const allocation_info& a : usage.allocations) {
+    text += cat("\n  ", a.name.empty() ? "unnamed" : in_quotes(a.name), ", ", in_bytes(a.size_bytes), " on ",
+                a.on_host ? "the host" : cat("device ", a.device), ", from ", place({a.file, a.line}));
+  }
+  return text;
 }
 
 report report_mixed_modes(const std::string& checked_file, const std::string& release_file) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cuguard/detail/access.hpp>
+#include <cuguard/detail/history.hpp>
 #include <cuguard/detail/origin.hpp>
 #include <cuguard/detail/send_fault.hpp>
 #include <cuguard/element.hpp>
@@ -65,8 +66,26 @@ struct bounds {
     CUGUARD_ON_HOST(throw_host_access(base, i, size, id(), element_of<T>(), where);)
   }
 
-  /// An element that is known to be within bounds.
-  CUGUARD_INLINE T& use(T* element, std::size_t, site) const { return *element; }
+  /// An element that is known to be within bounds. A const one is about to be read; any other may be written.
+  CUGUARD_INLINE T& use(T* element, [[maybe_unused]] std::size_t index, [[maybe_unused]] site where) const {
+    CUGUARD_ON_DEVICE(check_history(address_of(element), index, where);)
+    return *element;
+  }
+
+#if CUGUARD_KERNELS
+  __device__ __forceinline__ void check_history(std::uintptr_t address, std::size_t index, site where) const {
+    if ((id() & in_kernel_bits) != 0) return;
+    const std::uint32_t key = key_of(id());
+    const std::uint32_t state = this_thread::read_state(header.from.state, key);
+    if (__builtin_expect(state == key, true)) return;
+    expect<fault::stale>(state < key, index, size, 0, where);
+    if constexpr (std::is_const_v<T>) {
+      expect<fault::unwritten>(!is_unwritten<T>(header.from, address), index, size, address_of(base), where);
+    } else {
+      mark_written<T>(header.from, address);
+    }
+  }
+#endif
 
   CUGUARD_INLINE T& at(std::ptrdiff_t i, site where) const {
     expect_in_kernel(i, where);
@@ -77,8 +96,15 @@ struct bounds {
     return use(base + i, index, where);
   }
 
-  /// The pointer, for code that the checks cannot follow.
-  CUGUARD_INLINE T* expose() const { return base; }
+  /// The pointer, for code that the checks cannot follow. So from now on the elements count as written.
+  CUGUARD_INLINE T* expose() const {
+    if constexpr (!std::is_const_v<T>) {
+      if (header.from.state == nullptr) return base;
+      CUGUARD_ON_HOST(note_exposed(id(), base, size * sizeof(T));)
+      CUGUARD_ON_DEVICE(this_thread::raise(*header.from.state, key_of(id()));)
+    }
+    return base;
+  }
 };
 
 template <class T>

@@ -6,6 +6,11 @@
 #include <iterator>
 
 namespace cuguard::detail {
+
+/// For an element of a buffer that has been freed or has transfers in flight. Throws if that affects it.
+void vet_host_access(record_id id, const volatile void* address, bool writes, word index, word extent,
+                     element type, site at);
+
 inline namespace CUGUARD_MODE {
 
 #if CUGUARD_CHECKS
@@ -18,6 +23,11 @@ struct host_bounds : bounds<T> {
     if (static_cast<std::size_t>(i) >= this->size) {
       throw_fault(fault::index, static_cast<word>(i), this->size, address_of(this->base), this->id(),
                   element_of<T>(), where);
+    }
+    const origin& from = this->header.from;
+    if (from.state != nullptr && __atomic_load_n(from.state, __ATOMIC_RELAXED) != key_of(from.id)) {
+      vet_host_access(from.id, this->base + i, !std::is_const_v<T>, static_cast<word>(i), this->size,
+                      element_of<T>(), where);
     }
     return this->base[i];
   }

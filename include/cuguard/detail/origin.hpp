@@ -22,7 +22,8 @@ inline constexpr record_id in_kernel_bits = array_bit | dynamic_shared_bit;
 struct origin {
   record_id id = 0;
   /// The allocation's state, in the memory space of the view; null if no history is kept. Equal to the key
-  /// when an access needs only its bounds check, and above the key once the memory has been freed.
+  /// when an access needs only its bounds check; below it while elements may be unwritten or, on the host,
+  /// transfers in flight; above it once the memory has been freed.
   std::uint32_t* state = nullptr;
   /// Plus a quarter of an address, the address of the byte that says whether that word was written.
   std::uintptr_t shadow = 0;

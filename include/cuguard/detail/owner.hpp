@@ -40,10 +40,11 @@ class owner {
   /// The device that was current when it was allocated, or -1.
   int device() const noexcept { return core_.device(); }
 
-  /// The raw pointer, or null. Accesses through it are not checked.
+  /// The raw pointer, or null. Accesses through it are not checked, so unless it is const, every element
+  /// counts as written.
   T* data() {
-    return bounds<T>(static_cast<T*>(core_.data()), core_.rows() * core_.pitch() / sizeof(T), core_.from())
-        .expose();
+    const std::size_t padded = (core_.rows() * core_.pitch() + sizeof(T) - 1) / sizeof(T);
+    return bounds<T>(static_cast<T*>(core_.data()), padded, core_.from()).expose();
   }
   const T* data() const noexcept { return static_cast<const T*>(core_.data()); }
 

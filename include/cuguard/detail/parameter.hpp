@@ -1,6 +1,7 @@
 // How `launch` turns what the user passed into what the kernel declared.
 #pragma once
 
+#include <cuguard/casts.hpp>
 #include <cuguard/detail/region.hpp>
 #include <cuguard/restrict_ptr.hpp>
 
@@ -97,6 +98,7 @@ class memory_parameter {
       if (!given) return;  // `launch` throws, since it knows which argument this is.
     }
     if constexpr (fits && std::is_pointer_v<P>) {
+      if constexpr (CUGUARD_CHECKS && !std::is_const_v<T>) raw(given);  // An unported kernel writes unseen.
       value_ = reinterpret_cast<element_t<A>*>(described_.source.data);
     } else if constexpr (fits && restricts) {
       value_ = restricted(device_ptr<T>(given));

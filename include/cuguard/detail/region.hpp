@@ -17,6 +17,10 @@ struct region {
   const allocation* owner = nullptr;  // If the user passed the owner itself.
 
   std::size_t size() const { return rows * cols; }
+  /// From the first byte to the last, with the padding between.
+  std::size_t extent_in_bytes(std::size_t element_bytes) const {
+    return size() == 0 ? 0 : (rows - 1) * pitch + cols * element_bytes;
+  }
 };
 
 inline std::byte* bytes_of(const volatile void* p) { return static_cast<std::byte*>(const_cast<void*>(p)); }

@@ -29,6 +29,21 @@ void raise(T& value, T floor) {
 }
 inline void publish(std::uint32_t& flag) { __atomic_store_n(&flag, 1, __ATOMIC_RELEASE); }
 
+inline std::uint32_t read_state(const std::uint32_t* state, std::uint32_t otherwise) {
+  return state != nullptr ? *state : otherwise;
+}
+inline std::uint32_t read_word(std::uintptr_t address) {
+  std::uint32_t value;
+  __builtin_memcpy(&value, reinterpret_cast<const void*>(address), sizeof value);
+  return value;
+}
+inline unsigned read_byte(std::uintptr_t address) { return *reinterpret_cast<const unsigned char*>(address); }
+// Not through a char, which the compiler would have to assume changes everything.
+inline void set_byte(std::uintptr_t address) {
+  enum class mark : unsigned char { set = 1 };
+  *reinterpret_cast<volatile mark*>(address) = mark::set;
+}
+
 #else
 #define CUGUARD_COLD __attribute__((noinline))
 #ifdef __CUDA_ARCH__
@@ -71,6 +86,31 @@ __device__ __forceinline__ void raise(T& value, T floor) {
   if (static_cast<volatile T&>(value) < floor) atomicMax(&value, floor);
 }
 __device__ __forceinline__ void publish(volatile std::uint32_t& flag) { flag = 1; }
+
+/// Has no side effects as far as the compiler knows, so that it is done once and outside loops. A value that
+/// is out of date does no harm: memory is freed only between kernels, and the shadow outlives its use.
+__device__ __forceinline__ std::uint32_t read_state(const std::uint32_t* state, std::uint32_t otherwise) {
+  std::uint32_t value;
+  asm("{ .reg .pred p; setp.ne.u64 p, %1, 0; mov.u32 %0, %2; @p ld.global.nc.u32 %0, [%1]; }"
+      : "=&r"(value)
+      : "l"(state), "r"(otherwise));
+  return value;
+}
+
+// In PTX, so that the compiler does not take them to alias the user's data.
+__device__ __forceinline__ std::uint32_t read_word(std::uintptr_t address) {
+  std::uint32_t value;
+  asm volatile("ld.global.u32 %0, [%1];" : "=r"(value) : "l"(address));
+  return value;
+}
+__device__ __forceinline__ unsigned read_byte(std::uintptr_t address) {
+  unsigned value;
+  asm volatile("ld.volatile.global.u8 %0, [%1];" : "=r"(value) : "l"(address));
+  return value;
+}
+__device__ __forceinline__ void set_byte(std::uintptr_t address) {
+  asm volatile("st.global.u8 [%0], 1;" ::"l"(address));
+}
 #endif
 
 /// The thread's number within its grid.

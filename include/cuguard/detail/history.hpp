@@ -1,0 +1,51 @@
+// The checks that depend on an allocation's past: is it still there, and was the element written?
+#pragma once
+
+#include <cuguard/detail/origin.hpp>
+#include <cuguard/detail/thread.hpp>
+
+namespace cuguard::detail {
+
+/// What fresh memory holds: a NaN as a half, a bfloat16, a float or a double, and an unlikely integer.
+inline constexpr std::uint32_t poison = 0xFFFAFFC5;
+/// The bytes that one byte of shadow stands for.
+inline constexpr std::size_t word_bytes = sizeof poison;
+
+/// On the host: the bytes may be written in ways that the library cannot see.
+void note_exposed(record_id id, const volatile void* first, std::size_t bytes);
+
+#if CUGUARD_KERNELS
+/// The words that an element at `address` touches.
+template <class T>
+struct words_of {
+  __device__ __forceinline__ explicit words_of(std::uintptr_t address)
+      : first(address / word_bytes),
+        count(alignof(T) >= word_bytes || sizeof(T) <= alignof(T)
+                  ? (sizeof(T) + word_bytes - 1) / word_bytes
+                  : (address % word_bytes + sizeof(T) + word_bytes - 1) / word_bytes) {}
+
+  std::uintptr_t first;
+  std::size_t count;
+};
+
+template <class T>
+__device__ __forceinline__ void mark_written(const origin& from, std::uintptr_t address) {
+  const words_of<T> words(address);
+  for (std::size_t i = 0; i < words.count; ++i) this_thread::set_byte(from.shadow + words.first + i);
+}
+
+/// The data comes first: nearly always it is not the poison, and then the shadow need not be read.
+template <class T>
+__device__ __forceinline__ bool is_unwritten(const origin& from, std::uintptr_t address) {
+  const words_of<T> words(address);
+  CUGUARD_NO_UNROLL
+  for (std::size_t i = 0; i < words.count; ++i) {
+    const std::uintptr_t w = words.first + i;
+    if (this_thread::read_word(w * word_bytes) != poison || this_thread::read_byte(from.shadow + w) != 0)
+      return false;
+  }
+  return true;
+}
+#endif
+
+}  // namespace cuguard::detail

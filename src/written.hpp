@@ -1,0 +1,52 @@
+// Which parts of a checked allocation have been written.
+//
+// Fresh memory is filled with the poison, and has a shadow of one zero byte for every four. Whatever may
+// write a word sets its byte. A word counts as unwritten only if its byte is clear and it still holds the
+// poison: the first makes any data legal, and the second covers writes through a pointer taken with `&a[i]`.
+#pragma once
+
+#include "records.hpp"
+
+#include <cuguard/detail/region.hpp>
+
+namespace cuguard::detail {
+
+inline std::size_t words_in(std::size_t bytes) { return (bytes + word_bytes - 1) / word_bytes; }
+
+/// A copy of what is needed of a record, so that the runtime can be called without its lock.
+struct tracked {
+  record_id id;
+  context* home;
+  std::uint32_t* state;
+  std::byte* shadow;
+  const std::byte* data;
+  std::size_t bytes;
+  bool pooled;
+};
+
+/// Nothing unless the allocation is live and may have unwritten elements.
+std::optional<tracked> find_tracked(record_id id);
+
+/// Poisons new memory and gives it a shadow. If there is no room for that, it counts as written.
+void start_tracking(record& entry, const buffer_facts& facts, const call_site& call);
+
+/// For memory that arrives with contents.
+void start_as_written(record& entry, const call_site& call);
+
+/// What a view needs to find the shadow.
+std::uintptr_t shadow_bias(const record& entry);
+
+/// Notes a write that was just queued on `stream`, or with no stream one that may happen at any time.
+void note_written(const region& to, std::size_t element_bytes, cudaStream_t stream, const call_site& call);
+
+/// The same for a copy, which passes on what is unwritten in its source.
+void note_copied(const region& to, const region& from, std::size_t element_bytes, cudaStream_t stream,
+                 const call_site& call);
+
+/// Stops the tracking, without waiting for any stream.
+void note_wholly_written(record_id id, const call_site& call);
+
+/// Takes the shadow from its record. The caller frees it, once no kernel can be using it.
+std::byte* take_shadow(record_id id) noexcept;
+
+}  // namespace cuguard::detail
