@@ -5,8 +5,12 @@ cuguard_add_suite(catalogue
   layouts_test.cu
   lifetime_test.cu
   memory_space_test.cu
+  order_test.cu
+  silent_test.cu
   sizes_test.cu
-  unallocated_test.cu)
+  stale_test.cu
+  unallocated_test.cu
+  unwritten_test.cu)
 
 # Its kernel is compiled for a GPU that is not the one present.
 add_executable(wrong_architecture wrong_architecture.cu)

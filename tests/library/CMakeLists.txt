@@ -3,6 +3,7 @@ cuguard_add_suite(library
   faults_test.cu
   graphs_test.cu
   launch_test.cu
+  memory_usage_test.cpp
   owners_test.cpp
   pointers_test.cu
   streams_test.cpp
