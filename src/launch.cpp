@@ -5,6 +5,7 @@
 #include "shared_stream.hpp"
 #include "stamp.hpp"
 #include "stream_order.hpp"
+#include "written.hpp"
 
 #include <cuguard/launch.hpp>
 
@@ -34,6 +35,27 @@ void validate(const argument& a, const role& as, int device, const call_site& ca
 
 bool may_hide_views(const argument& a) {
   return (a.role == argument::opaque ? a.size : a.element_bytes) >= sizeof(view_image);
+}
+
+/// Whether the kernel could store a view for a later one, to which this launch's word would be no good.
+bool may_store_views(const argument* arguments, std::size_t count, const stamped_arguments& copies) {
+  const auto has_room = [](bool writable, std::size_t bytes) {
+    return writable && bytes >= sizeof(view_image);
+  };
+  return std::any_of(arguments, arguments + count,
+                     [&](const argument& a) { return has_room(a.writable, a.element_bytes); }) ||
+         std::any_of(copies.views().begin(), copies.views().end(), [&](const auto& view) {
+           const std::uint32_t layout = view.image.header.layout;
+           return has_room((layout & view_header::writable) != 0, layout & view_header::element_bytes);
+         });
+}
+
+/// Memory that is alive now stays so for this kernel, because a free waits for it or is ordered after it.
+void vouch_for_settled_views(stamped_arguments& copies, const call_site& call) {
+  for (const auto& view : copies.views()) {
+    const origin& from = view.image.header.from;
+    if (from.state != nullptr && is_live_and_written(from.id, call)) copies.vouch_for(view);
+  }
 }
 
 void add_uses(operation& run, const argument* arguments, std::size_t count, const stamped_arguments& copies) {
@@ -116,6 +138,7 @@ void launch_kernel(const kernel_ref& kernel, const located_config& how, const ar
   launch.captured = is_capturing(launch.stream);
   launch.hides_views = std::any_of(arguments, arguments + count, may_hide_views);
   stamped_arguments copies(arguments, values, count);
+  if (!launch.captured && !may_store_views(arguments, count, copies)) vouch_for_settled_views(copies, call);
   operation run(use_kind::kernel, call, config.stream, launch.kernel);
   add_uses(run, arguments, count, copies);
   run.begin();

@@ -70,6 +70,8 @@ record& reserve_record() {
   entry->gone = nullptr;
   entry->device_state = nullptr;
   entry->wholly_written = true;
+  entry->launches = 0;
+  entry->words_seen_written = 0;
   entry->set_host_state(key_of(entry->id));
   return *entry;
 }

@@ -35,6 +35,8 @@ struct record {
   // Belong to written.cpp.
   std::byte* shadow = nullptr;
   bool wholly_written = true;
+  unsigned launches = 0;
+  std::size_t words_seen_written = 0;
   std::vector<std::pair<std::size_t, std::size_t>> written_ranges;
 
   // Belong to stream_order.cpp.

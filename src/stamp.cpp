@@ -44,4 +44,9 @@ void stamped_arguments::stamp(std::uint32_t launch) {
   }
 }
 
+void stamped_arguments::vouch_for(const found_view& view) {
+  const std::uint32_t trusted = view_header::trust(view.image.size);
+  std::memcpy(&copies_[view.offset + offsetof(view_header, trusted)], &trusted, sizeof trusted);
+}
+
 }  // namespace cuguard::detail

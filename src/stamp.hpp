@@ -28,6 +28,8 @@ class stamped_arguments {
 
   const std::vector<found_view>& views() const { return views_; }
   void stamp(std::uint32_t launch);
+  /// Lets the kernel skip the history of this view.
+  void vouch_for(const found_view& view);
 
  private:
   std::vector<std::byte> copies_;

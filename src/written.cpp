@@ -15,6 +15,8 @@ constexpr std::size_t most_poisoned_managed = std::size_t{1} << 30;
 /// A smaller shadow that is no longer needed stays until its buffer dies.
 constexpr std::size_t least_reclaimed = std::size_t{1} << 20;
 constexpr std::size_t most_ranges = 64;
+/// Kernels on a smaller buffer lose less to the tracking than a look at its shadow costs.
+constexpr std::size_t least_looked_at = std::size_t{1} << 18;
 
 void finish(const tracked& t, cudaStream_t stream, const call_site& call) {
   if (t.home->alive()) check(set_state(*t.home, t.state, key_of(t.id), stream), call);
@@ -67,6 +69,20 @@ void mark(const tracked& t, const std::byte* first, std::size_t bytes, cudaStrea
     if (stream == nullptr) check(cudaStreamSynchronize(on), call);
   }
   if (add_range(t, begin, end, true) == coverage_after::all) finish(t, stream, call);
+}
+
+/// Reads the shadow from word `from` on, in growing steps, so that a look that finds nothing new is cheap.
+std::size_t first_unmarked(const tracked& t, std::size_t from, const call_site& call) {
+  constexpr std::size_t longest_step = std::size_t{8} << 20;
+  std::vector<unsigned char> marks;
+  for (std::size_t step = 1024; from < words_in(t.bytes); step = std::min(step * 8, longest_step)) {
+    marks.resize(std::min(step, words_in(t.bytes) - from));
+    check(t.home->copy_now(marks.data(), t.shadow + from, marks.size()), call);
+    const auto unmarked = std::find(marks.begin(), marks.end(), 0);
+    from += static_cast<std::size_t>(unmarked - marks.begin());
+    if (unmarked != marks.end()) break;
+  }
+  return from;
 }
 
 }  // namespace
@@ -152,6 +168,32 @@ void note_copied(const region& to, const region& from, std::size_t element_bytes
 
 void note_wholly_written(record_id id, const call_site& call) {
   if (const auto t = find_tracked(id)) finish(*t, nullptr, call);
+}
+
+bool is_live_and_written(record_id id, const call_site& call) {
+  std::size_t seen = 0;
+  marker_ptr ready;
+  {
+    const records_lock records;
+    record* const entry = records.find_live(id);
+    if (entry == nullptr || entry->wholly_written) return entry != nullptr;
+    const unsigned n = entry->launches++;
+    const bool is_due = n >= 2 && ((n & (n - 1)) == 0 || n % 256 == 0);
+    if (!is_due || entry->facts.bytes() < least_looked_at) return false;
+    seen = entry->words_seen_written;
+    ready = entry->ready;
+  }
+  const auto t = find_tracked(id);
+  if (!t || (ready != nullptr && ready->pending())) return false;
+
+  seen = first_unmarked(*t, seen, call);
+  if (seen == words_in(t->bytes)) {
+    finish(*t, nullptr, call);
+    return true;
+  }
+  const records_lock records;
+  if (record* const entry = records.find_live(id)) entry->words_seen_written = seen;
+  return false;
 }
 
 std::byte* take_shadow(record_id id) noexcept {

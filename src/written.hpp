@@ -46,6 +46,10 @@ void note_copied(const region& to, const region& from, std::size_t element_bytes
 /// Stops the tracking, without waiting for any stream.
 void note_wholly_written(record_id id, const call_site& call);
 
+/// For a launch. Now and then it looks whether kernels have written all of a large buffer, since they run
+/// faster once that is known. It waits for no stream of the user's.
+bool is_live_and_written(record_id id, const call_site& call);
+
 /// Takes the shadow from its record. The caller frees it, once no kernel can be using it.
 std::byte* take_shadow(record_id id) noexcept;
 

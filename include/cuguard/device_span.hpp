@@ -40,7 +40,7 @@ class device_span {
   template <class Owner, detail::require<detail::gives<Owner, detail::form::owner, T>> = 0>
   device_span(const Owner&&, detail::advice::store_the_buffer_in_a_variable_first = {}) = delete;
 
-  CUGUARD_INLINE T& operator[](detail::subscript i) const { return core_.at(i.value, i.at); }
+  CUGUARD_INLINE T& operator[](detail::subscript i) const { return core_.at(i); }
 
   CUGUARD_INLINE std::size_t size() const { return core_.size; }
   CUGUARD_INLINE std::size_t size_bytes() const { return core_.size * sizeof(T); }

@@ -10,7 +10,7 @@ namespace cuguard::detail {
 /// The address of the first element, checked as any access is.
 template <class View>
 __device__ __forceinline__ auto* checked_address(const View& view, site at) {
-  return __builtin_addressof(access::core(view).at(0, at));
+  return __builtin_addressof(access::core(view).at({0, at}));
 }
 
 }  // namespace cuguard::detail

@@ -57,6 +57,7 @@ report headline(const failed_access& a) {
         .hint("the view was never set from a buffer");
   }
   switch (a.what) {
+    case fault::none:
     case fault::index:
       return report(errc::out_of_bounds, cat("index ", index, " of ", subject(a))).hint(index_hint(a));
     case fault::axis:

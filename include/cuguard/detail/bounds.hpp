@@ -38,19 +38,21 @@ struct bounds {
   std::size_t size = 0;
 
   bounds() = default;
-  CUGUARD_INLINE bounds(T* first, std::size_t n, const origin& from = {}, std::uint32_t launch = 0)
-      : header{view_header::expected_magic,
-               static_cast<std::uint32_t>(sizeof(T)) | (std::is_const_v<T> ? 0 : view_header::writable),
-               launch, from},
-        base(first),
-        size(n) {}
+  CUGUARD_INLINE bounds(T* first, std::size_t n, const origin& from = {}) : base(first), size(n) {
+    header.from = from;
+    header.layout = static_cast<std::uint32_t>(sizeof(T)) | (std::is_const_v<T> ? 0 : view_header::writable);
+    header.trusted = from.state == nullptr ? view_header::trust(n) : 0;
+  }
 
   CUGUARD_INLINE record_id id() const { return header.from.id; }
 
   /// Other bounds within the same allocation.
   template <class U>
   CUGUARD_INLINE bounds<U> rebound(U* first, std::size_t n) const {
-    return {first, n, header.from, header.launch};
+    bounds<U> other(first, n, header.from);
+    other.header.launch = header.launch;
+    other.header.trusted = header.trusted != 0 ? view_header::trust(n) : 0;
+    return other;
   }
 
   /// Unless `ok`, throws on the host and ends the thread in a kernel.
@@ -58,7 +60,7 @@ struct bounds {
   CUGUARD_INLINE void expect(bool ok, word index, word extent, word detail, site at) const {
     if (__builtin_expect(ok, true)) return;
     CUGUARD_ON_DEVICE(
-        fail<std::remove_cv_t<T>, What>(index, extent, detail, id(), header.launch, at.file, at.line);)
+        fail<std::remove_cv_t<T>>(What, index, extent, detail, id(), header.launch, at.file, at.line);)
     CUGUARD_ON_HOST(throw_fault(What, index, extent, detail, id(), element_of<T>(), at);)
   }
 
@@ -66,35 +68,40 @@ struct bounds {
     CUGUARD_ON_HOST(throw_host_access(base, i, size, id(), element_of<T>(), where);)
   }
 
-  /// An element that is known to be within bounds. A const one is about to be read; any other may be written.
-  CUGUARD_INLINE T& use(T* element, [[maybe_unused]] std::size_t index, [[maybe_unused]] site where) const {
-    CUGUARD_ON_DEVICE(check_history(address_of(element), index, where);)
+  /// Element `i`, which is at `element` and within bounds unless `i` is not below the size.
+  CUGUARD_INLINE T& use([[maybe_unused]] bool trusted, T* element, [[maybe_unused]] std::size_t i,
+                        [[maybe_unused]] site where) const {
+    CUGUARD_ON_DEVICE(if (__builtin_expect(!trusted || !this_thread::relies_on_launch, false))
+                          vet(element, i, where);)
     return *element;
   }
 
+  CUGUARD_INLINE T& use(T* element, std::size_t i, site where) const {
+    return use(header.trusted != 0, element, i, where);
+  }
+
+  CUGUARD_INLINE T& at(const subscript& i) const {
+    expect_in_kernel(i.value, i.at);
+    const auto index = static_cast<std::size_t>(i.value);
+    const bool trusted =
+        i.narrow ? static_cast<std::uint32_t>(index) < header.trusted : index < header.trusted;
+    return use(trusted, base + i.value, index, i.at);
+  }
+
 #if CUGUARD_KERNELS
-  __device__ __forceinline__ void check_history(std::uintptr_t address, std::size_t index, site where) const {
-    if ((id() & in_kernel_bits) != 0) return;
-    const std::uint32_t key = key_of(id());
-    const std::uint32_t state = this_thread::read_state(header.from.state, key);
-    if (__builtin_expect(state == key, true)) return;
-    expect<fault::stale>(state < key, index, size, 0, where);
-    if constexpr (std::is_const_v<T>) {
-      expect<fault::unwritten>(!is_unwritten<T>(header.from, address), index, size, address_of(base), where);
-    } else {
-      mark_written<T>(header.from, address);
-    }
+  /// All that is off the fast path. One call serves every kind of failure, since this is inlined at each
+  /// access.
+  __device__ __forceinline__ void vet(T* element, std::size_t i, site where) const {
+    fault what = i < size ? fault::none : fault::index;
+    const bool has_history =
+        this_thread::relies_on_launch ? header.trusted == 0 : header.from.state != nullptr;
+    if (what == fault::none && has_history) what = consult_history<T>(header.from, address_of(element));
+    if (what == fault::none) return;
+    // Giving away the address of a local array would force it out of registers.
+    const std::uintptr_t start = (id() & in_kernel_bits) != 0 ? 0 : address_of(base);
+    fail<std::remove_cv_t<T>>(what, i, size, start, id(), header.launch, where.file, where.line);
   }
 #endif
-
-  CUGUARD_INLINE T& at(std::ptrdiff_t i, site where) const {
-    expect_in_kernel(i, where);
-    const auto index = static_cast<std::size_t>(i);
-    // Giving away the address of a local array would force it out of registers.
-    expect<fault::index>(index < size, index, size, (id() & in_kernel_bits) != 0 ? 0 : address_of(base),
-                         where);
-    return use(base + i, index, where);
-  }
 
   /// The pointer, for code that the checks cannot follow. So from now on the elements count as written.
   CUGUARD_INLINE T* expose() const {
@@ -135,7 +142,17 @@ struct cursor {
     return reinterpret_cast<T*>(address_of(run.base) + static_cast<std::size_t>(offset) * sizeof(T));
   }
   CUGUARD_INLINE void advance(std::ptrdiff_t n) { offset = sum(offset, n); }
-  CUGUARD_INLINE T& at(std::ptrdiff_t i, site where) const { return run.at(sum(offset, i), where); }
+  CUGUARD_INLINE T& at(const subscript& i) const {
+    const std::ptrdiff_t index = sum(offset, i.value);
+    run.expect_in_kernel(index, i.at);
+    // What is trusted from here on does not depend on the index, so a loop works it out once.
+    const auto here = static_cast<std::size_t>(offset);
+    const std::uint32_t ahead =
+        here < run.header.trusted ? run.header.trusted - static_cast<std::uint32_t>(here) : 0;
+    const bool trusted =
+        i.narrow ? static_cast<std::uint32_t>(i.value) < ahead : static_cast<std::size_t>(i.value) < ahead;
+    return run.use(trusted, run.base + index, static_cast<std::size_t>(index), i.at);
+  }
   CUGUARD_INLINE T* expose() const {
     run.expose();
     return get();
@@ -171,9 +188,9 @@ struct bounds {
 
   CUGUARD_INLINE T& use(T* element, std::size_t, site) const { return *element; }
 
-  CUGUARD_INLINE T& at(std::ptrdiff_t i, site where) const {
-    expect_in_kernel(i, where);
-    return base[i];
+  CUGUARD_INLINE T& at(const subscript& i) const {
+    expect_in_kernel(i.value, i.at);
+    return base[i.value];
   }
 
   CUGUARD_INLINE T* expose() const { return base; }
@@ -199,7 +216,7 @@ struct cursor {
 
   CUGUARD_INLINE T* get() const { return pointer; }
   CUGUARD_INLINE void advance(std::ptrdiff_t n) { pointer += n; }
-  CUGUARD_INLINE T& at(std::ptrdiff_t i, site where) const { return bounds<T>(pointer, 0).at(i, where); }
+  CUGUARD_INLINE T& at(const subscript& i) const { return bounds<T>(pointer, 0).at(i); }
   CUGUARD_INLINE T* expose() const { return pointer; }
 };
 #endif

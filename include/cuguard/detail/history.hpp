@@ -28,23 +28,26 @@ struct words_of {
   std::size_t count;
 };
 
+/// For an element within bounds. A const one is about to be read, and any other may be written.
 template <class T>
-__device__ __forceinline__ void mark_written(const origin& from, std::uintptr_t address) {
-  const words_of<T> words(address);
-  for (std::size_t i = 0; i < words.count; ++i) this_thread::set_byte(from.shadow + words.first + i);
-}
+__device__ __forceinline__ fault consult_history(const origin& from, std::uintptr_t address) {
+  const std::uint32_t state = this_thread::read_state(from.state);
+  if (state >= key_of(from.id)) return state == key_of(from.id) ? fault::none : fault::stale;
 
-/// The data comes first: nearly always it is not the poison, and then the shadow need not be read.
-template <class T>
-__device__ __forceinline__ bool is_unwritten(const origin& from, std::uintptr_t address) {
   const words_of<T> words(address);
-  CUGUARD_NO_UNROLL
-  for (std::size_t i = 0; i < words.count; ++i) {
-    const std::uintptr_t w = words.first + i;
-    if (this_thread::read_word(w * word_bytes) != poison || this_thread::read_byte(from.shadow + w) != 0)
-      return false;
+  if constexpr (std::is_const_v<T>) {
+    // The data comes first: nearly always it is not the poison, and then the shadow need not be read.
+    CUGUARD_NO_UNROLL
+    for (std::size_t i = 0; i < words.count; ++i) {
+      const std::uintptr_t w = words.first + i;
+      if (this_thread::read_word(w * word_bytes) != poison) return fault::none;
+      if (this_thread::read_byte(from.shadow + w) != 0) return fault::none;
+    }
+    return fault::unwritten;
+  } else {
+    for (std::size_t i = 0; i < words.count; ++i) this_thread::set_byte(from.shadow + words.first + i);
+    return fault::none;
   }
-  return true;
 }
 #endif
 

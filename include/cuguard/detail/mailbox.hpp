@@ -8,14 +8,15 @@ namespace cuguard::detail {
 using word = unsigned long long;  // The 64-bit type of CUDA's atomics.
 
 enum class fault : std::uint32_t {
+  none,
   index,       // `detail` is the view's address.
   axis,        // `detail` is the axis.
   rank,        // `index` is the axis that was asked for.
   subrange,    // `detail` is the number of elements asked for.
   shape,       // `index` is the number of elements that the extents need.
   misaligned,  // `index` is the alignment, `detail` the address.
-  stale,
-  unwritten,  // `detail` is the view's address.
+  stale,       // `detail` is the view's address.
+  unwritten,   // `detail` is the view's address.
 };
 
 /// Written by the first thread of a grid to fail.

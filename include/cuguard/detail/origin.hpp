@@ -38,9 +38,18 @@ struct view_header {
   static constexpr std::uint32_t element_bytes = pointer_like - 1;
 
   std::uint64_t magic = expected_magic;
-  std::uint32_t layout = 0;
-  std::uint32_t launch = 0;  // Set by `launch` in the kernel's copy.
   origin from;
+  std::uint32_t layout = 0;
+  /// Set by `launch` in the kernel's copy.
+  std::uint32_t launch = 0;
+  /// An index below this needs no other check. It is the size, as far as that fits, if the view has no
+  /// history or `launch` has found nothing in it. Otherwise it is 0, and every access asks `from.state`.
+  std::uint32_t trusted = 0;
+
+  CUGUARD_INLINE static constexpr std::uint32_t trust(std::size_t size) {
+    constexpr std::uint32_t most = 0x7FFFFFFF;  // So that no negative `int` is below it.
+    return size < most ? static_cast<std::uint32_t>(size) : most;
+  }
 };
 
 }  // namespace cuguard::detail

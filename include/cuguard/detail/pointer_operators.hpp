@@ -9,9 +9,9 @@ inline namespace CUGUARD_MODE {
 template <class Pointer, class T>
 class pointer_operators {
  public:
-  CUGUARD_INLINE T& operator[](subscript i) const { return core_.at(i.value, i.at); }
-  CUGUARD_INLINE T& operator*() const { return core_.at(0, {}); }
-  CUGUARD_INLINE T* operator->() const { return __builtin_addressof(core_.at(0, {})); }
+  CUGUARD_INLINE T& operator[](subscript i) const { return core_.at(i); }
+  CUGUARD_INLINE T& operator*() const { return core_.at({0, site{}}); }
+  CUGUARD_INLINE T* operator->() const { return __builtin_addressof(core_.at({0, site{}})); }
   CUGUARD_INLINE explicit operator bool() const { return core_.get() != nullptr; }
 
   template <class I, if_integer<I> = 0>

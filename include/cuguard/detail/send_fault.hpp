@@ -47,52 +47,66 @@ __device__ __forceinline__ int claim_slot(fault_claim* claims, int slots, std::u
   return slots;
 }
 
-[[noreturn, maybe_unused]] static __device__ CUGUARD_COLD void send_fault(
-    fault what, word index, word extent, word detail, record_id id, std::uint32_t launch, const char* file,
-    int line, const char* type, std::uint32_t element_bytes) {
+/// A failed check. It waits in local memory, since the registers of this path would count against every
+/// kernel.
+struct failure {
+  word index, extent, detail;
+  record_id id;
+  const char* file;
+  const char* type;
+  fault what;
+  std::uint32_t launch;
+  std::uint32_t element_bytes;
+  int line;
+};
+
+__device__ __forceinline__ void write_note(volatile fault_note& note, const volatile failure& f) {
+  note.what = f.what;
+  note.index = f.index;
+  note.extent = f.extent;
+  note.detail = f.detail;
+  note.id = f.id;
+  note.launch = f.launch;
+  note.line = f.line;
+  note.element_bytes = f.element_bytes;
+  copy_text(note.file, f.file, '/');
+  copy_text(note.type, f.type, '=');
+  copy_text(note.function,
+            reinterpret_cast<const char*>((f.id & in_kernel_bits) != 0 ? f.id & ~in_kernel_bits : 0), '\0');
+  note.grid = this_thread::grid();
+  note.rank = this_thread::rank();
+  note.shared_bytes = this_thread::dynamic_shared_bytes();
+  note.grid_dim[0] = gridDim.x;
+  note.grid_dim[1] = gridDim.y;
+  note.grid_dim[2] = gridDim.z;
+  note.block_dim[0] = blockDim.x;
+  note.block_dim[1] = blockDim.y;
+  note.block_dim[2] = blockDim.z;
+}
+
+[[noreturn, maybe_unused]] static __device__ CUGUARD_COLD void send_fault(const volatile failure& f) {
   fault_port& port = this_files_port;
   mailbox* const box = static_cast<volatile fault_route&>(port.route).box;
   const int slots = box != nullptr ? int{mailbox_slots} : 1;
-  const word access =
-      (id ^ id >> 29) + extent * 31 + detail * 61 + static_cast<word>(line) * 8191 + static_cast<word>(what);
+  const word access = (f.id ^ f.id >> 29) + f.extent * 31 + f.detail * 61 + static_cast<word>(f.line) * 8191 +
+                      static_cast<word>(f.what);
   const int slot = claim_slot(box != nullptr ? port.route.claims : &port.spare_claim, slots,
-                              static_cast<std::uint32_t>(access), index);
+                              static_cast<std::uint32_t>(access), f.index);
   if (slot == slots) {
     if (box != nullptr) this_thread::publish(box->overflowed);
   } else if (slot >= 0) {
-    volatile fault_note& note = box != nullptr ? box->notes[slot] : port.spare_note;
-    note.what = what;
-    note.index = index;
-    note.extent = extent;
-    note.detail = detail;
-    note.id = id;
-    note.launch = launch;
-    note.line = line;
-    note.element_bytes = element_bytes;
-    copy_text(note.file, file, '/');
-    copy_text(note.type, type, '=');
-    copy_text(note.function,
-              (id & in_kernel_bits) != 0 ? reinterpret_cast<const char*>(id & ~in_kernel_bits) : nullptr,
-              '\0');
-    note.grid = this_thread::grid();
-    note.rank = this_thread::rank();
-    note.shared_bytes = this_thread::dynamic_shared_bytes();
-    note.grid_dim[0] = gridDim.x;
-    note.grid_dim[1] = gridDim.y;
-    note.grid_dim[2] = gridDim.z;
-    note.block_dim[0] = blockDim.x;
-    note.block_dim[1] = blockDim.y;
-    note.block_dim[2] = blockDim.z;
+    write_note(box != nullptr ? box->notes[slot] : port.spare_note, f);
     this_thread::publish(box != nullptr ? box->ready[slot] : port.spare_ready);
   }
   this_thread::exit();
 }
 
-/// Adds the arguments that follow from the type, which keeps them out of every access.
-template <class T, fault What>
-[[noreturn]] __device__ CUGUARD_COLD void fail(word index, word extent, word detail, record_id id,
+/// Adds what follows from the type, which keeps that out of every access.
+template <class T>
+[[noreturn]] __device__ CUGUARD_COLD void fail(fault what, word index, word extent, word detail, record_id id,
                                                std::uint32_t launch, const char* file, int line) {
-  send_fault(What, index, extent, detail, id, launch, file, line, signature<T>(), sizeof(T));
+  const failure f{index, extent, detail, id, file, signature<T>(), what, launch, sizeof(T), line};
+  send_fault(f);
 }
 
 }  // namespace cuguard::detail

@@ -39,10 +39,11 @@ using if_integer = require<std::is_integral_v<decltype(+std::declval<I>())>>;
 struct subscript {
   std::ptrdiff_t value;
   site at;
+  bool narrow;  // Whether 32 bits hold it, which a GPU compares in one instruction.
 
   template <class I>
   CUGUARD_INLINE constexpr subscript(I i, site line = site::here())
-      : value(static_cast<std::ptrdiff_t>(+i)), at(line) {
+      : value(static_cast<std::ptrdiff_t>(+i)), at(line), narrow(sizeof(+i) == 4) {
     static_assert(std::is_integral_v<decltype(+i)>, "cuguard: an index must be an integer");
   }
 };

@@ -29,9 +29,10 @@ void raise(T& value, T floor) {
 }
 inline void publish(std::uint32_t& flag) { __atomic_store_n(&flag, 1, __ATOMIC_RELEASE); }
 
-inline std::uint32_t read_state(const std::uint32_t* state, std::uint32_t otherwise) {
-  return state != nullptr ? *state : otherwise;
-}
+/// Here history is cheap to consult, so every access does.
+inline constexpr bool relies_on_launch = false;
+
+inline std::uint32_t read_state(const std::uint32_t* state) { return *state; }
 inline std::uint32_t read_word(std::uintptr_t address) {
   std::uint32_t value;
   __builtin_memcpy(&value, reinterpret_cast<const void*>(address), sizeof value);
@@ -87,13 +88,14 @@ __device__ __forceinline__ void raise(T& value, T floor) {
 }
 __device__ __forceinline__ void publish(volatile std::uint32_t& flag) { flag = 1; }
 
-/// Has no side effects as far as the compiler knows, so that it is done once and outside loops. A value that
-/// is out of date does no harm: memory is freed only between kernels, and the shadow outlives its use.
-__device__ __forceinline__ std::uint32_t read_state(const std::uint32_t* state, std::uint32_t otherwise) {
+/// One more load at each access would add half to the time of a simple kernel, so a view that `launch` has
+/// vouched for is trusted. That misses a view which the kernel saves in a `__device__` variable for later.
+inline constexpr bool relies_on_launch = true;
+
+/// A cached value does no harm: memory is freed only between kernels, and the shadow outlives its use.
+__device__ __forceinline__ std::uint32_t read_state(const std::uint32_t* state) {
   std::uint32_t value;
-  asm("{ .reg .pred p; setp.ne.u64 p, %1, 0; mov.u32 %0, %2; @p ld.global.nc.u32 %0, [%1]; }"
-      : "=&r"(value)
-      : "l"(state), "r"(otherwise));
+  asm volatile("ld.global.nc.u32 %0, [%1];" : "=r"(value) : "l"(state));
   return value;
 }
 
