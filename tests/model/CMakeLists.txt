@@ -1,0 +1,1 @@
+cuguard_add_suite(model bounded_test.cu model_test.cu)

@@ -1,0 +1,215 @@
+// A random correct program, which runs as it is made up.
+#pragma once
+
+#include "oracle.hpp"
+#include "support/expect.hpp"
+
+#include <map>
+#include <random>
+
+namespace model {
+
+using namespace cuguard;
+
+struct operands {
+  device_span<unsigned> to;
+  device_span<const unsigned> from;
+};
+
+// Each adds `k` to `n` elements. An `n` beyond the views is a mistake.
+static __global__ void add(device_span<unsigned> to, device_span<const unsigned> from, unsigned k,
+                           unsigned n) {
+  for (unsigned i = threadIdx.x; i < n; i += blockDim.x) to[i] = from[i] + k;
+}
+static __global__ void add_nested(operands o, unsigned k, unsigned n) {
+  for (unsigned i = threadIdx.x; i < n; i += blockDim.x) o.to[i] = o.from[i] + k;
+}
+static __global__ void add_unported(unsigned* to, const unsigned* from, unsigned k, unsigned n) {
+  for (unsigned i = threadIdx.x; i < n; i += blockDim.x) to[i] = from[i] + k;
+}
+
+using stream_set = std::array<stream, stream_count>;
+
+class program {
+ public:
+  struct buffer {
+    device_buffer<unsigned> memory;
+    std::optional<std::size_t> pool_stream;
+    contents expected;
+
+    device_span<unsigned> view(const range& r) { return memory.subspan(r.offset, r.size); }
+    range whole() const { return {0, memory.size()}; }
+  };
+
+  program(unsigned seed, const stream_set& streams) : random_(seed), streams_(streams) {
+    for (buffer& b : buffers_) allocate(b);
+  }
+  program(const program&) = delete;
+  program& operator=(const program&) = delete;
+  ~program() { cudaDeviceSynchronize(); }
+
+  std::size_t below(std::size_t n) { return random_() % n; }
+  buffer& any_buffer() { return buffers_[below(buffers_.size())]; }
+  buffer& other_than(const buffer& b) {
+    const auto index = static_cast<std::size_t>(&b - buffers_.data());
+    return buffers_[(index + 1 + below(buffers_.size() - 1)) % buffers_.size()];
+  }
+  range any_range(const buffer& b, std::size_t size) { return {below(b.memory.size() - size + 1), size}; }
+  const stream& stream_at(std::size_t s) const { return streams_[s]; }
+
+  void step() {
+    buffer& b = any_buffer();
+    const range r = any_range(b, below(3) == 0 ? b.memory.size() : 1 + below(b.memory.size()));
+    const std::size_t s = below(stream_count);
+    const std::size_t choice = below(12);
+    if (choice == 0) return allocate(b);
+    if (choice == 1) return resize(b);
+    if (choice < 6 || !b.expected.is_written(r)) return write(b, r, s);
+    if (choice < 10) return derive(b, r, s);
+    verify(b, r, s);
+  }
+
+  /// Downloads every run of written elements.
+  void verify_all() {
+    for (buffer& b : buffers_) {
+      const auto& values = b.expected.values;
+      for (std::size_t begin = 0, end = 0; begin < values.size(); begin = end + 1) {
+        for (end = begin; end < values.size() && values[end];) ++end;
+        if (end > begin) verify(b, {begin, end - begin}, below(stream_count));
+      }
+    }
+  }
+
+  void allocate(buffer& b) {
+    prepare_to_free(b);
+    const std::size_t n = 1 + below(40);
+    b.pool_stream = below(2) == 0 ? std::optional(below(stream_count)) : std::nullopt;
+    b.memory =
+        b.pool_stream ? device_buffer<unsigned>(n, streams_[*b.pool_stream]) : device_buffer<unsigned>(n);
+    b.expected = {};
+    b.expected.values.resize(n);
+    if (b.pool_stream) did(b, b.whole(), *b.pool_stream, true);
+  }
+
+  void resize(buffer& b) {
+    prepare_to_free(b);
+    b.memory.resize(1 + below(40));
+    b.expected.values.resize(b.memory.size());
+    b.expected.uses.clear();
+    if (b.pool_stream) did(b, b.whole(), *b.pool_stream, true);
+  }
+
+  void write(buffer& b, const range& r, std::size_t s) {
+    order(b, r, s, true);
+    const unsigned value = below(4) == 0 ? detail::poison : static_cast<unsigned>(random_());
+    const std::vector<unsigned> host(r.size, value);
+    const stream& on = streams_[s];
+    switch (below(5)) {
+      case 0: fill(b.view(r), value, on); break;
+      case 1: fill_async(b.view(r), value, on); break;
+      case 2: upload(b.view(r), host, on); break;
+      case 3: upload_async(b.view(r), host, on); break;
+      default:
+        throw_on_error(cudaMemcpyAsync(expose(b, r), host.data(), r.size * 4, cudaMemcpyDefault, on.get()));
+    }
+    std::fill_n(&b.expected.values[r.offset], r.size, value);
+    did(b, r, s, true);
+  }
+
+  /// Makes stream `s` come after every use that conflicts with this one, each in a way of its own.
+  void order(const buffer& b, const range& r, std::size_t s, bool writes) {
+    for (const use& earlier : b.expected.uses) {
+      if (order_.holds(earlier, s) || !(writes || earlier.writes) || !r.overlaps(earlier.where)) continue;
+      const stream& other = streams_[earlier.stream];
+      const event& finished = events_.at({earlier.stream, earlier.step});
+      switch (below(8)) {
+        case 0: other.synchronize(); break;
+        case 1: throw_on_error(cudaStreamSynchronize(other.get())); break;
+        case 2: throw_on_error(cudaDeviceSynchronize()); break;
+        case 3: finished.synchronize(); break;
+        case 4:
+        case 5: streams_[s].wait(finished); break;
+        default: throw_on_error(cudaStreamWaitEvent(streams_[s].get(), finished.get()));
+      }
+      order_.stream_waited_for(s, earlier);
+    }
+  }
+
+  /// Runs a kernel on views, in one of the ways that there are.
+  void run_add(device_span<unsigned> to, device_span<const unsigned> from, unsigned k, std::size_t size,
+               std::size_t s) {
+    const auto n = static_cast<unsigned>(size);
+    switch (below(3)) {
+      case 0: return launch(add, {1, 8, 0, streams_[s]}, to, from, k, n);
+      case 1: return launch(add_nested, {1, 8, 0, streams_[s]}, {to, from}, k, n);
+      default: add<<<1, 8, 0, streams_[s].get()>>>(to, from, k, n);
+    }
+  }
+
+ private:
+  void prepare_to_free(const buffer& b) {
+    if (b.pool_stream) order(b, b.whole(), *b.pool_stream, true);
+  }
+
+  unsigned* expose(buffer& b, const range& r) {
+    b.expected.exposed = true;
+    return b.view(r).data();
+  }
+
+  void did(buffer& b, const range& r, std::size_t s, bool writes) {
+    const int step = order_.next_step(s);
+    b.expected.uses.push_back({s, step, r, writes});
+    events_[{s, step}].record(streams_[s]);
+  }
+
+  /// Copies or computes a part of another buffer from a written range.
+  void derive(buffer& source, range from, std::size_t s) {
+    buffer& b = other_than(source);
+    from.size = std::min(from.size, b.memory.size());
+    const range to = any_range(b, from.size);
+    order(source, from, s, false);
+    order(b, to, s, true);
+    const device_span<const unsigned> in = source.view(from);
+    const stream& on = streams_[s];
+    const std::size_t way = below(7);
+    const auto k = static_cast<unsigned>(way < 3 ? 0 : below(2));
+    switch (way) {
+      case 0: copy(b.view(to), in, on); break;
+      case 1: copy_async(b.view(to), in, on); break;
+      case 2:
+        throw_on_error(cudaMemcpyAsync(expose(b, to), in.data(), to.size * 4, cudaMemcpyDefault, on.get()));
+        break;
+      case 3:
+        launch(add_unported, {1, 8, 0, on}, expose(b, to), in, k, static_cast<unsigned>(to.size));
+        break;
+      default: run_add(b.view(to), in, k, to.size, s);
+    }
+    for (std::size_t i = 0; i < to.size; ++i) {
+      b.expected.values[to.offset + i] = source.expected.values[from.offset + i].value_or(0) + k;
+    }
+    did(source, from, s, false);
+    did(b, to, s, true);
+  }
+
+  void verify(buffer& b, const range& r, std::size_t s) {
+    order(b, r, s, false);
+    const host_span<unsigned> host = pinned_.subspan(0, r.size);
+    if (below(2) == 0) {
+      download(host, b.view(r), streams_[s]);
+    } else {
+      download_async(host, b.view(r), streams_[s]);
+      throw_on_error(cudaStreamSynchronize(streams_[s].get()));
+    }
+    order_.host_waited_for(s);
+    for (std::size_t i = 0; i < r.size; ++i) ASSERT_EQ(host[i], b.expected.values[r.offset + i]);
+  }
+
+  std::mt19937 random_;
+  const stream_set& streams_;
+  std::array<buffer, 4> buffers_;
+  host_buffer<unsigned> pinned_{40};
+  happens_before order_;
+  std::map<std::pair<std::size_t, int>, event> events_;
+};
+
+}  // namespace model
