@@ -8,3 +8,5 @@ find_package(benchmark REQUIRED)
 cuguard_add_emulated_executable(emulator_benchmark emulator.cu)
 target_link_libraries(emulator_benchmark PRIVATE benchmark::benchmark_main)
 target_compile_options(emulator_benchmark PRIVATE -O2)
+
+cuguard_add_variants(bookkeeping SOURCES bookkeeping.cu LIBRARIES benchmark::benchmark_main VARIANTS checked)

@@ -9,6 +9,9 @@
 
 #include <limits>
 
+// Defined only by the emulator, whose report of a host access can then name the buffer.
+extern "C" [[gnu::weak]] void cuguard_emulator_name_allocation(const void* address, const char* description);
+
 namespace cuguard::detail {
 namespace {
 
@@ -134,6 +137,9 @@ void acquire_memory(record& entry, buffer_facts& facts, const call_site& call) {
   }
   check(status, call);
   try {
+    if (cuguard_emulator_name_allocation != nullptr) {
+      cuguard_emulator_name_allocation(facts.data, describe_buffer(facts).c_str());
+    }
     if (entry.checked) start_tracking(entry, facts, call);
     if (facts.kind == memory::pinned) add_pinned(facts.data, facts.bytes());
   } catch (...) {

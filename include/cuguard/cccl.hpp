@@ -39,8 +39,7 @@ template <class T, std::size_t Rank>
 CUGUARD_INLINE detail::strided_mdspan<T, Rank> to_cccl(const device_mdspan<T, Rank>& array,
                                                        detail::site at = detail::site::here()) {
   const auto& layout = detail::access::core(array);
-  layout.run.template expect<detail::fault::misaligned>(layout.pitch % sizeof(T) == 0, sizeof(T), 0,
-                                                        layout.pitch, at);
+  layout.run.template expect<detail::fault::odd_pitch>(layout.pitch % sizeof(T) == 0, 0, 0, layout.pitch, at);
   cuda::std::array<std::size_t, Rank> extents{};
   cuda::std::array<std::size_t, Rank> strides{};
   std::size_t stride = 1;

@@ -78,6 +78,9 @@ report headline(const failed_access& a) {
                     cat(type_name(a.type), " needs an alignment of ", a.index, " bytes, and this view of ",
                         name_of(a), " starts ", counted(a.detail % a.index, "byte"), " past that"))
           .hint("round the offset up to a multiple of the alignment");
+    case fault::odd_pitch:
+      return {errc::misaligned, cat("the rows of ", name_of(a), " are ", a.detail,
+                                    " bytes apart, which is no whole number of ", type_name(a.type))};
     case fault::stale:
       return report(errc::stale_view, cat("index ", index, " of ", subject(a))).hint(stale_hint);
     case fault::unwritten: break;

@@ -120,6 +120,7 @@ report report_crashed_launch(cudaError_t status, const launch_facts& launch);
 report report_out_of_memory(const buffer_facts& wanted, std::size_t free, std::size_t total,
                             const std::vector<buffer_facts>& largest_first);
 std::string describe_usage(const memory_usage& usage);
+std::string describe_buffer(const buffer_facts& buffer);
 report report_mixed_modes(const std::string& checked_file, const std::string& release_file);
 report report_bad_setting(const char* variable, std::string_view value, const char* allowed,
                           const char* used);

@@ -111,6 +111,10 @@ report report_out_of_memory(const buffer_facts& wanted, std::size_t free, std::s
   return finding;
 }
 
+std::string describe_buffer(const buffer_facts& buffer) {
+  return subject(buffer) + " from " + place(buffer.allocated);
+}
+
 std::string describe_usage(const memory_usage& usage) {
   std::string text = cat(counted(usage.allocations.size(), "live allocation"), "; device memory ",
                          in_bytes(usage.device_bytes), ", at the peak ", in_bytes(usage.peak_device_bytes));

@@ -91,6 +91,12 @@ TEST(Owners, AdoptAndReleaseTradeWithCudaMalloc) {
 }
 
 #ifdef CUGUARD_EMULATOR
+TEST(OwnersDeathTest, TheEmulatorNamesABufferThatTheHostTouches) {
+  device_buffer<int> weights("weights", 4);
+  EXPECT_DEATH(*static_cast<volatile int*>(weights.data()) = 1,
+               "\"weights\" \\(4 x int\\) from owners_test.cpp");
+}
+
 TEST(Owners, AfterADeviceResetOldOnesDieSilently) {
   device_buffer<int> survivor;
   {

@@ -30,5 +30,9 @@ int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   GTEST_FLAG_SET(death_test_style, "threadsafe");  // A forked child cannot use CUDA.
   testing::UnitTest::GetInstance()->listeners().Append(new leftovers);
-  return RUN_ALL_TESTS();
+  const int status = RUN_ALL_TESTS();
+  const testing::UnitTest& tests = *testing::UnitTest::GetInstance();
+  constexpr int skipped = 77;  // As CTest is told.
+  return status == 0 && tests.skipped_test_count() > 0 && tests.successful_test_count() == 0 ? skipped
+                                                                                             : status;
 }

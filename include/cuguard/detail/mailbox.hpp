@@ -15,6 +15,7 @@ enum class fault : std::uint32_t {
   subrange,    // `detail` is the number of elements asked for.
   shape,       // `index` is the number of elements that the extents need.
   misaligned,  // `index` is the alignment, `detail` the address.
+  odd_pitch,   // `detail` is a pitch that is no multiple of the element.
   stale,       // `detail` is the view's address.
   unwritten,   // `detail` is the view's address.
 };
