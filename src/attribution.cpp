@@ -35,7 +35,7 @@ void guess_launch(arrived_fault& fault) {
         made_in_kernel && (l.kernel->find(function) != std::string::npos || *l.kernel == fault.note.function);
     auto& list = is_named ? named : fault.suspects;
     const bool listed = std::any_of(list.begin(), list.end(), [&](const launch_facts& other) {
-      return other.kernel == l.kernel && other.at.line == l.at.line && other.at.file == l.at.file;
+      return other.kernel == l.kernel && same_site(other.at, l.at);
     });
     if (!listed && (made_in_kernel || l.hides_views)) list.push_back(l);
   }

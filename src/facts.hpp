@@ -10,6 +10,8 @@
 
 namespace cuguard::detail {
 
+inline bool same_site(site a, site b) { return a.line == b.line && a.file == b.file; }
+
 enum class ending { none, destroyed, assigned, reset, resized, released, device_reset };
 
 struct buffer_facts {

@@ -22,6 +22,7 @@ struct fault_queue {
   struct entry {
     report fault;
     std::thread::id culprit;
+    site about;
   };
 
   std::mutex mutex;
@@ -100,19 +101,26 @@ void settle(std::uint32_t last, cudaStream_t stream) {
 
 }  // namespace
 
-void queue_fault(report fault, std::thread::id culprit) {
+bool is_fault_queued(site about) {
+  if (!any_pending) return false;
   auto& queue = forever<fault_queue>();
   const std::lock_guard lock(queue.mutex);
-  queue.entries.push_back({std::move(fault), culprit});
+  return std::any_of(queue.entries.begin(), queue.entries.end(),
+                     [&](const auto& e) { return same_site(e.about, about); });
+}
+
+void queue_fault(report fault, std::thread::id culprit, site about) {
+  auto& queue = forever<fault_queue>();
+  const std::lock_guard lock(queue.mutex);
+  queue.entries.push_back({std::move(fault), culprit, about});
   any_pending = true;
 }
 
 void queue_warning(report finding, site at) {
   auto& queue = forever<fault_queue>();
   const std::lock_guard lock(queue.mutex);
-  const bool queued = std::any_of(queue.warnings.begin(), queue.warnings.end(), [&](const auto& other) {
-    return other.second.line == at.line && other.second.file == at.file;
-  });
+  const bool queued = std::any_of(queue.warnings.begin(), queue.warnings.end(),
+                                  [&](const auto& other) { return same_site(other.second, at); });
   if (!queued) queue.warnings.emplace_back(std::move(finding), at);
   any_warning = true;
 }

@@ -7,7 +7,10 @@
 namespace cuguard::detail {
 
 /// Keeps a fault until some thread can throw it. `culprit`, if it comes by first, gets this one first.
-void queue_fault(report fault, std::thread::id culprit);
+void queue_fault(report fault, std::thread::id culprit, site about = {});
+
+/// Whether a fault about that line is waiting to be thrown.
+bool is_fault_queued(site about);
 
 /// The same for a warning about the line `at`.
 void queue_warning(report finding, site at);

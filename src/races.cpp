@@ -21,8 +21,7 @@ bool is_certain(const suspicion& s) {
 }
 
 bool same_finding(const suspicion& a, const suspicion& b) {
-  return a.later.at.line == b.later.at.line && a.later.at.file == b.later.at.file &&
-         is_certain(a) == is_certain(b);
+  return same_site(a.later.at, b.later.at) && is_certain(a) == is_certain(b);
 }
 
 /// With `all` false, stops at the first pair that has not started, and so takes constant time for each pair.
@@ -44,7 +43,7 @@ void judge(bool all) {
       const suspicion race = *s;
       report finding = report_race(race.earlier.facts, race.later, find_buffer(race.buffer));
       if (is_certain(race)) {
-        queue_fault(std::move(finding), std::this_thread::get_id());
+        queue_fault(std::move(finding), std::this_thread::get_id(), race.later.at);
       } else {
         queue_warning(std::move(finding), race.later.at);
       }
@@ -59,6 +58,7 @@ void judge(bool all) {
 }  // namespace
 
 void watch(suspicion pair) {
+  if (is_fault_queued(pair.later.at)) return;
   auto& watched = forever<watch_list>();
   std::unique_lock lock(watched.mutex);
   if (watched.pairs.size() == most_watched) watched.pairs.pop_front();

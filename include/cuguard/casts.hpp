@@ -54,13 +54,13 @@ inline namespace CUGUARD_MODE {
 /// The same bytes as elements of type U, within the same bounds; a remainder too short for one U is left out.
 /// A start that is not aligned for U is `misaligned`.
 template <class U, class T>
-CUGUARD_INLINE auto as(const device_span<T>& span, detail::site at = detail::site::here()) {
+CUGUARD_INLINE auto as(const device_span<T>& span, detail::site at = detail::site::on_either_side()) {
   using V = detail::as_const_as<U, T>;
   return device_span<V>(detail::access{}, detail::reinterpret<V>(detail::access::core(span), at));
 }
 
 template <class U, class T>
-CUGUARD_INLINE auto as(const device_ptr<T>& pointer, detail::site at = detail::site::here()) {
+CUGUARD_INLINE auto as(const device_ptr<T>& pointer, detail::site at = detail::site::on_either_side()) {
   using V = detail::as_const_as<U, T>;
   return device_ptr<V>(detail::access{}, detail::reinterpret<V>(detail::access::core(pointer), at));
 }
@@ -87,7 +87,7 @@ void as(const detail::flat_owner<Buffer, T, Kind, Span>&&) {
 
 /// A release `restrict_ptr` is a raw pointer, so these take one too.
 template <class U, class T>
-CUGUARD_INLINE auto as(T* pointer, detail::site at = detail::site::here()) {
+CUGUARD_INLINE auto as(T* pointer, detail::site at = detail::site::on_either_side()) {
   return detail::reinterpret<detail::as_const_as<U, T>>(detail::bounds<T>(pointer, 0), at).base;
 }
 template <class T>
@@ -97,7 +97,7 @@ CUGUARD_INLINE T* raw(T* pointer) {
 
 #if CUGUARD_CHECKS
 template <class U, class T>
-CUGUARD_INLINE auto as(const restrict_ptr<T>& pointer, detail::site at = detail::site::here()) {
+CUGUARD_INLINE auto as(const restrict_ptr<T>& pointer, detail::site at = detail::site::on_either_side()) {
   using V = detail::as_const_as<U, T>;
   return restrict_ptr<V>(detail::access{}, detail::reinterpret<V>(detail::access::core(pointer), at));
 }

@@ -22,7 +22,7 @@ class device_span {
 
   /// Over memory that the library knows nothing of. `borrow` does the same and gives it a name.
   CUGUARD_INLINE explicit device_span(T* first, detail::count n,
-                                      [[maybe_unused]] detail::site at = detail::site::here())
+                                      [[maybe_unused]] detail::site at = detail::site::on_either_side())
       : core_(first, first != nullptr ? n.bits : 0) {
     CUGUARD_ON_HOST(detail::checked_size(n, detail::element_of<T>(), at);)
     core_.template expect<detail::fault::subrange>(!n.negative, 0, 0, n.bits, {});
@@ -50,16 +50,17 @@ class device_span {
 
   /// A part. One that does not fit is `out_of_bounds`; on the host that holds in release too.
   CUGUARD_INLINE device_span subspan(detail::count offset, detail::count n,
-                                     detail::site at = detail::site::here()) const {
+                                     detail::site at = detail::site::on_either_side()) const {
     return {detail::access{}, detail::part_of(core_, offset, n, at)};
   }
-  CUGUARD_INLINE device_span subspan(detail::count offset, detail::site at = detail::site::here()) const {
+  CUGUARD_INLINE device_span subspan(detail::count offset,
+                                     detail::site at = detail::site::on_either_side()) const {
     return subspan(offset, detail::rest_of(core_, offset), at);
   }
-  CUGUARD_INLINE device_span first(detail::count n, detail::site at = detail::site::here()) const {
+  CUGUARD_INLINE device_span first(detail::count n, detail::site at = detail::site::on_either_side()) const {
     return subspan(0, n, at);
   }
-  CUGUARD_INLINE device_span last(detail::count n, detail::site at = detail::site::here()) const {
+  CUGUARD_INLINE device_span last(detail::count n, detail::site at = detail::site::on_either_side()) const {
     return subspan(detail::rest_of(core_, n), n, at);
   }
 

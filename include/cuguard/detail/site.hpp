@@ -21,10 +21,21 @@ struct site {
   const char* file = nullptr;
   int line = 0;
 
-  CUGUARD_INLINE static constexpr site here(const char* file = __builtin_FILE(),
-                                            int line = __builtin_LINE()) {
+  /// For a function that a kernel may call.
+  CUGUARD_INLINE static constexpr site on_either_side(const char* file = __builtin_FILE(),
+                                                      int line = __builtin_LINE()) {
     return {file, line};
   }
+
+  // For the rest. nvcc's device pass has no use for the line, and crashes on it where a member array is
+  // initialised with temporaries, as in `stream pair[2]{stream(), stream()}`.
+#if defined(__CUDA_ARCH__) && !defined(CUGUARD_EMULATOR)
+  static constexpr site here() { return {}; }
+#else
+  static constexpr site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+    return {file, line};
+  }
+#endif
 };
 
 /// Accepts what a raw pointer's `[]` does: integers, unscoped enums and classes that convert to them.
@@ -42,7 +53,7 @@ struct subscript {
   bool narrow;  // Whether 32 bits hold it, which a GPU compares in one instruction.
 
   template <class I>
-  CUGUARD_INLINE constexpr subscript(I i, site line = site::here())
+  CUGUARD_INLINE constexpr subscript(I i, site line = site::on_either_side())
       : value(static_cast<std::ptrdiff_t>(+i)), at(line), narrow(sizeof(+i) == 4) {
     static_assert(std::is_integral_v<decltype(+i)>, "cuguard: an index must be an integer");
   }
