@@ -20,8 +20,10 @@ add_library(cuguard_core STATIC
   pinned.cpp
   races.cpp
   records.cpp
+  repeat_kernel.cpp
   runtime.cpp
   source_files.cpp
+  staging.cpp
   stamp.cpp
   stream.cpp
   stream_order.cpp

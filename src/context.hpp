@@ -44,6 +44,8 @@ struct context {
   std::vector<std::function<void()>> garbage;
   std::unordered_set<record_id> spent_shadows;
 
+  std::vector<std::byte*> staging;  // Belongs to staging.cpp.
+
   // Belong to mailbox.cpp.
   fault_route route{};
   std::atomic<unsigned> files_connected{0};

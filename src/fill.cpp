@@ -1,8 +1,11 @@
 #include "fill.hpp"
 
+#include "repeat_kernel.hpp"
 #include "runtime.hpp"
 
 #include <algorithm>
+#include <cstdint>
+#include <numeric>
 #include <vector>
 
 namespace cuguard::detail {
@@ -10,6 +13,8 @@ namespace {
 
 /// Up to this size the runtime takes pageable memory without waiting for the stream.
 constexpr std::size_t seed_bytes = 32 << 10;
+/// Below this, doubling takes few steps, and a program that fills nothing larger never loads the kernel.
+constexpr std::size_t least_repeated = 1 << 20;
 
 cudaError_t seed(std::byte* data, std::size_t n, const std::byte* value, std::size_t value_bytes,
                  cudaStream_t stream) {
@@ -43,12 +48,34 @@ cudaError_t fill_by_doubling(const fill_target& to, const std::byte* value, std:
   return status;
 }
 
+/// Doubling reads all that it writes. This writes one period of the pattern, and has a kernel repeat it.
+cudaError_t fill_by_repeating(const fill_target& to, const std::byte* value, std::size_t value_bytes,
+                              cudaStream_t stream) {
+  constexpr std::size_t line = 128;  // Stores that fill whole cache lines are the fastest.
+  const std::size_t bytes = to.cols * value_bytes;
+  const std::size_t head = -reinterpret_cast<std::uintptr_t>(to.data) % line;
+  const std::size_t period = std::lcm(value_bytes, line);
+  if (bytes < least_repeated || bytes < 16 * period) return fill_by_doubling(to, value, value_bytes, stream);
+
+  const std::size_t seeded = (head + period + value_bytes - 1) / value_bytes;
+  const cudaError_t status = fill_by_doubling({to.data, seeded}, value, value_bytes, stream);
+  if (status != cudaSuccess) return status;
+  const std::size_t body = (bytes - head) / repeat_unit * repeat_unit;
+  if (!enqueue_repeat(to.data + head, period / repeat_unit, body / repeat_unit, stream)) {
+    return fill_by_doubling(to, value, value_bytes, stream);
+  }
+  const std::size_t tail = bytes - head - body;
+  std::byte* const end = to.data + head + body;
+  return tail == 0 ? cudaSuccess : cudaMemcpyAsync(end, end - period, tail, cudaMemcpyDefault, stream);
+}
+
 }  // namespace
 
 cudaError_t enqueue_fill(fill_target to, const std::byte* value, std::size_t value_bytes,
                          cudaStream_t stream) {
   if (to.cols == 0 || to.rows == 0) return cudaSuccess;
-  if (to.pitch == to.cols * value_bytes) to = {to.data, to.cols * to.rows};
+  // The padding is the buffer's own, so it may be filled too.
+  if (to.pitch % value_bytes == 0) to = {to.data, (to.rows - 1) * (to.pitch / value_bytes) + to.cols};
 
   if (std::all_of(value, value + value_bytes, [&](std::byte b) { return b == *value; })) {
     const auto byte = static_cast<int>(*value);
@@ -56,7 +83,7 @@ cudaError_t enqueue_fill(fill_target to, const std::byte* value, std::size_t val
     return to.rows == 1 ? cudaMemsetAsync(to.data, byte, width, stream)
                         : cudaMemset2DAsync(to.data, to.pitch, byte, width, to.rows, stream);
   }
-  return fill_by_doubling(to, value, value_bytes, stream);
+  return (to.rows == 1 ? fill_by_repeating : fill_by_doubling)(to, value, value_bytes, stream);
 }
 
 }  // namespace cuguard::detail

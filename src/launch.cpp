@@ -108,8 +108,9 @@ void launch_kernel(const kernel_ref& kernel, const located_config& how, const ar
   const launch_config& config = how.config;
 
   launch_facts launch;
+  context* const home = checked ? &connected_context(call) : nullptr;
   if (checked) {
-    launch.device = connected_context(call).device;
+    launch.device = home->device;
   } else {
     check(cudaGetDevice(&launch.device), call);
   }
@@ -139,7 +140,7 @@ void launch_kernel(const kernel_ref& kernel, const located_config& how, const ar
   launch.hides_views = std::any_of(arguments, arguments + count, may_hide_views);
   stamped_arguments copies(arguments, values, count);
   if (!launch.captured && !may_store_views(arguments, count, copies)) vouch_for_settled_views(copies, call);
-  operation run(use_kind::kernel, call, config.stream, launch.kernel);
+  operation run(use_kind::kernel, call, config.stream, launch.kernel, home);
   add_uses(run, arguments, count, copies);
   run.begin();
   const std::uint32_t number = log_launch(launch);

@@ -44,10 +44,16 @@ struct launch_log {
     return number;
   }
 
+  /// Looks from the newest back, and gives up after a long run of others: a stream that is only ever waited
+  /// for by raw calls keeps the log full, and must not slow the waits for the rest.
   template <class Predicate>
   void erase_if(Predicate done) {
+    constexpr int patience = 256;
     const std::lock_guard lock(mutex);
-    unsettled.erase(std::remove_if(unsettled.begin(), unsettled.end(), done), unsettled.end());
+    auto first = unsettled.end();
+    for (int others = 0; first != unsettled.begin() && others < patience;)
+      others = done(*--first) ? 0 : others + 1;
+    unsettled.erase(std::remove_if(first, unsettled.end(), done), unsettled.end());
   }
 };
 

@@ -38,7 +38,7 @@ void expect_allocated(const region& r, const role& as, site at) {
 }
 
 std::optional<int> expect_right_space(const region& r, const role& as, const call_site& call) {
-  if (r.size() == 0) return std::nullopt;
+  if (r.size() == 0 || r.surely_on_host) return std::nullopt;
   if (r.owner != nullptr) return r.on_device ? std::optional(r.owner->device()) : std::nullopt;
   const cudaPointerAttributes found = locate(r.data, call);
   if (!r.on_device && found.type == cudaMemoryTypeDevice)

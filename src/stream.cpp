@@ -25,10 +25,11 @@ shared_stream* create_stream(unsigned flags, site at) {
 
 shared_stream::shared_stream(unsigned flags, site at) : home(connected_context({"stream", at})), created(at) {
   check(cudaStreamCreateWithFlags(&handle, flags), {"stream", at});
-  note_second_stream();
+
   auto& list = forever<stream_list>();
   const std::lock_guard lock(list.mutex);
   list.streams.insert(this);
+  if (flags == cudaStreamNonBlocking || list.streams.size() > 1) note_concurrent_streams();
 }
 
 shared_stream::~shared_stream() {

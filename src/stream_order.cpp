@@ -49,14 +49,15 @@ void remember(record& entry, const use_facts& use, const marker_ptr& end) {
 
 }  // namespace
 
-void note_second_stream() noexcept { several_streams.store(true, std::memory_order_relaxed); }
+void note_concurrent_streams() noexcept { several_streams.store(true, std::memory_order_relaxed); }
 
 void note_wait() noexcept { waits.fetch_add(1, std::memory_order_relaxed); }
 
-operation::operation(use_kind kind, const call_site& call, const stream_ref& on, const std::string* kernel)
-    : stream_(on.get()), active_(any_file_is_checked()) {
+operation::operation(use_kind kind, const call_site& call, const stream_ref& on, const std::string* kernel,
+                     context* current)
+    : stream_(on.get()), active_(any_file_is_checked()), home_(current) {
   if (!active_) return;
-  if (stream_ != cudaStreamLegacy) note_second_stream();
+  if (stream_ != cudaStreamLegacy && !shared_stream::device_of(on)) note_concurrent_streams();
   active_ = (kind == use_kind::transfer || several_streams.load(std::memory_order_relaxed)) &&
             !is_capturing(stream_);
   if (!active_) return;
@@ -71,6 +72,7 @@ operation::operation(use_kind kind, const call_site& call, const stream_ref& on,
 
 void operation::uses(record_id id, const std::byte* first, std::size_t bytes, bool writes) {
   if (!active_ || id == 0) return;
+  ranges_.reserve(8);
   use_facts& use = ranges_.emplace_back(id, common_).second;
   use.begin = address_of(first);
   use.end = use.begin + bytes;
@@ -101,7 +103,7 @@ void operation::begin() {
     }
   }
   if (ranges_.empty()) return;
-  home_ = &current_context({common_.call, common_.at});
+  if (home_ == nullptr) home_ = &current_context({common_.call, common_.at});
 
   marker_ptr start;
   for (suspicion& s : suspicions) {

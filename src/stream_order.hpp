@@ -10,13 +10,15 @@
 
 namespace cuguard::detail {
 
-/// Until there is a stream besides the legacy default one, a launch has nothing to race with.
-void note_second_stream() noexcept;
+/// A launch has nothing to race with while there is only the legacy default stream and one blocking stream.
+/// This says that there may be more.
+void note_concurrent_streams() noexcept;
 
 /// One call's use of buffers on a stream. It does nothing in a release program or in a capture.
 class operation {
  public:
-  operation(use_kind kind, const call_site& call, const stream_ref& on, const std::string* kernel = nullptr);
+  operation(use_kind kind, const call_site& call, const stream_ref& on, const std::string* kernel = nullptr,
+            context* current = nullptr);
 
   /// With no bytes, the buffer is only kept from being reused.
   void uses(record_id id, const std::byte* first, std::size_t bytes, bool writes);
@@ -34,7 +36,7 @@ class operation {
   use_facts common_;
   cudaStream_t stream_;
   bool active_;
-  context* home_ = nullptr;
+  context* home_;
   std::vector<std::pair<record_id, use_facts>> ranges_;
 };
 

@@ -5,6 +5,7 @@
 #include "pinned.hpp"
 #include "records.hpp"
 #include "source_files.hpp"
+#include "staging.hpp"
 #include "stream_order.hpp"
 #include "unwritten_copies.hpp"
 #include "written.hpp"
@@ -77,17 +78,26 @@ bool is_pageable(const region& r, const call_site& call) {
   return !r.on_device && r.owner == nullptr && locate(r.data, call).type == cudaMemoryTypeUnregistered;
 }
 
+bool is_dense(const region& r, element type) {
+  return r.extent_in_bytes(type.bytes) == r.size() * type.bytes;
+}
+
+bool try_staging(const region& to, const region& from, element type, cudaStream_t stream,
+                 const call_site& call) {
+  const std::size_t bytes = to.size() * type.bytes;
+  return bytes >= least_staged && to.on_device != from.on_device && is_dense(to, type) &&
+         is_dense(from, type) && is_pageable(to.on_device ? from : to, call) &&
+         copy_staged({to.data, from.data, bytes, to.on_device}, stream, call);
+}
+
 cudaError_t enqueue_copy(const region& to, const region& from, element type, cudaStream_t stream) {
-  const auto is_dense = [&](const region& r) {
-    return r.extent_in_bytes(type.bytes) == r.size() * type.bytes;
-  };
-  if (is_dense(to) && is_dense(from)) {
+  if (is_dense(to, type) && is_dense(from, type)) {
     return cudaMemcpyAsync(to.data, from.data, to.size() * type.bytes, cudaMemcpyDefault, stream);
   }
-  const region& padded = is_dense(to) ? from : to;
+  const region& padded = is_dense(to, type) ? from : to;
   const std::size_t width = padded.cols * type.bytes;
-  return cudaMemcpy2DAsync(to.data, is_dense(to) ? width : to.pitch, from.data,
-                           is_dense(from) ? width : from.pitch, width, padded.rows, cudaMemcpyDefault,
+  return cudaMemcpy2DAsync(to.data, is_dense(to, type) ? width : to.pitch, from.data,
+                           is_dense(from, type) ? width : from.pitch, width, padded.rows, cudaMemcpyDefault,
                            stream);
 }
 
@@ -119,8 +129,10 @@ void copy_region(const region& to, const region& from, element type, const trans
   // Waiting first means that a kernel's fault, or a race, leaves the destination as it was.
   if (how.waits && (any_file_is_checked() || to.size() == 0)) wait_for_stream(stream, call);
   if (to.size() == 0) return;
-  const bool needs_copy = !how.waits && is_capturing(stream) && is_pageable(from, call);
-  check(enqueue_copy(to, needs_copy ? owned_by_graph(from, type, stream, call) : from, type, stream), call);
+  if (!how.waits || !try_staging(to, from, type, stream, call)) {
+    const bool needs_copy = !how.waits && is_capturing(stream) && is_pageable(from, call);
+    check(enqueue_copy(to, needs_copy ? owned_by_graph(from, type, stream, call) : from, type, stream), call);
+  }
   if (any_file_is_checked()) note_copied(to, from, type.bytes, stream, call);
 
   const bool downloads = any_file_is_checked() && from.on_device && !to.on_device;

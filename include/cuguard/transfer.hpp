@@ -87,7 +87,7 @@ region one_element(const View& view, std::ptrdiff_t i, site at) {
 }
 
 inline region host_region(const volatile void* data, std::size_t n) {
-  return {bytes_of(data), n, 1, 0, false};
+  return {bytes_of(data), n, 1, 0, false, 0, nullptr, true};
 }
 
 }  // namespace CUGUARD_MODE

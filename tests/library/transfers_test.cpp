@@ -2,6 +2,7 @@
 #include "support/expect.hpp"
 
 #include <array>
+#include <cstdlib>
 #include <numeric>
 #include <random>
 
@@ -41,7 +42,7 @@ template <std::size_t Bytes>
 void expect_fill_touches_only_its_range(std::mt19937& random) {
   using item = std::array<unsigned char, Bytes>;
   for (int round = 0; round < 6; ++round) {
-    const std::size_t n = random() % (round < 3 ? 40 : 300'000 / Bytes) + 1;
+    const std::size_t n = random() % (round < 2 ? 40 : (round < 4 ? 300'000 : 12'000'000) / Bytes) + 1;
     const std::size_t offset = random() % n;
     const std::size_t length = random() % (n - offset + 1);
     item value;
@@ -66,6 +67,22 @@ TEST(Transfers, FillWorksForAnyElementSize) {
   expect_fill_touches_only_its_range<12>(random);
   expect_fill_touches_only_its_range<101>(random);
   expect_fill_touches_only_its_range<40'000>(random);
+}
+
+TEST(Transfers, LargePageableCopiesFollowTheirStreamWithAnyNumberOfThreads) {
+  const stream s(non_blocking);
+  std::vector<unsigned> source((3 << 20) + 12'345);
+  device_buffer<unsigned> device(source.size() + 1), twin(source.size());
+  for (const char* threads : {"0", "2", "8"}) {
+    setenv("CUGUARD_COPY_THREADS", threads, 1);
+    std::iota(source.begin(), source.end(), static_cast<unsigned>(*threads));
+    fill_async(device, 7, s);
+    upload(device.subspan(1, source.size()), source, s);
+    copy_async(twin, device.subspan(1, source.size()), s);
+    EXPECT_TRUE(to_vector(twin, s) == source) << threads << " threads";
+    EXPECT_EQ(load(device, 0, s), 7U);
+  }
+  unsetenv("CUGUARD_COPY_THREADS");
 }
 
 struct no_default {

@@ -5,6 +5,8 @@
 #include <cuguard/device_span.hpp>
 #include <cuguard/host_span.hpp>
 
+#include <vector>
+
 namespace cuguard::detail {
 
 struct region {
@@ -15,6 +17,7 @@ struct region {
   bool on_device = true;
   record_id id = 0;
   const allocation* owner = nullptr;  // If the user passed the owner itself.
+  bool surely_on_host = false;        // Its type says so, and the runtime need not be asked.
 
   std::size_t size() const { return rows * cols; }
   /// From the first byte to the last, with the padding between.
@@ -50,6 +53,11 @@ template <class X>
 inline constexpr bool is_host_range = is_container<X> ||
                                       (traits<plain<X>>::on_host && !traits<plain<X>>::on_device);
 
+template <class X>
+inline constexpr bool holds_host_memory = std::is_array_v<X>;
+template <class T>
+inline constexpr bool holds_host_memory<std::vector<T>> = true;
+
 inline namespace CUGUARD_MODE {
 
 template <class T>
@@ -84,7 +92,8 @@ region region_of(const X& x) {
   } else if constexpr (kind::shape == form::pointer || kind::shape == form::restricted) {
     return region_of_cursor(access::core(x));
   } else {
-    return {bytes_of(std::data(x)), static_cast<std::size_t>(std::size(x)), 1, 0, false};
+    return {bytes_of(std::data(x)), static_cast<std::size_t>(std::size(x)), 1, 0, false, 0, nullptr,
+            holds_host_memory<X>};
   }
 }
 

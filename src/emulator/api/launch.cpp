@@ -107,3 +107,13 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
     launch(m, func, {c.gridDim, c.blockDim, c.dynamicSmemBytes}, args, c.stream);
   });
 }
+
+// A library is PTX or machine code, which only a GPU can run.
+cudaError_t cudaLibraryLoadData(cudaLibrary_t*, const void*, cudaJitOption*, void**, unsigned,
+                                cudaLibraryOption*, void**, unsigned) {
+  return runtime_call([](machine&) { require(false, cudaErrorNotSupported); });
+}
+
+cudaError_t cudaLibraryGetKernel(cudaKernel_t*, cudaLibrary_t, const char*) {
+  return runtime_call([](machine&) { require(false, cudaErrorInvalidResourceHandle); });
+}

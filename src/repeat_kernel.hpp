@@ -1,0 +1,17 @@
+// The library's only kernel. It is PTX, so that the library builds without nvcc and suits every GPU.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+
+namespace cuguard::detail {
+
+/// What the kernel stores at a time, and the alignment that it needs.
+inline constexpr std::size_t repeat_unit = 16;
+
+/// Queues the repetition of the first `period` units at `data` until there are `units` of them. Returns
+/// false, having done nothing, if the runtime cannot run PTX or the current device cannot reach the memory.
+bool enqueue_repeat(std::byte* data, std::size_t period, std::size_t units, cudaStream_t stream) noexcept;
+
+}  // namespace cuguard::detail

@@ -1,0 +1,147 @@
+#include "staging.hpp"
+
+#include "marker.hpp"
+#include "report/report.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <cstring>
+#include <system_error>
+#include <thread>
+
+namespace cuguard::detail {
+namespace {
+
+constexpr std::size_t chunk_bytes = std::size_t{1} << 20;
+constexpr std::size_t chunks_per_thread = 2;  // One on the bus while the thread copies the other.
+constexpr std::size_t default_threads = 8;
+constexpr std::size_t most_threads = 64;
+constexpr std::size_t least_per_thread = 2 * chunk_bytes;
+
+struct staging_lock : std::mutex {};
+
+std::size_t threads_allowed() {
+  const char* const setting = std::getenv("CUGUARD_COPY_THREADS");
+  if (setting == nullptr || *setting == '\0') return default_threads;
+  const char* const end = setting + std::strlen(setting);
+  std::size_t threads = 0;
+  const auto [stop, problem] = std::from_chars(setting, end, threads);
+  if (problem == std::errc() && stop == end && threads <= most_threads) return threads;
+  static std::once_flag once;
+  std::call_once(once, [&] {
+    print(report_bad_setting("CUGUARD_COPY_THREADS", setting, "a number from 0 to 64", "8"));
+  });
+  return default_threads;
+}
+
+/// New threads inherit the caller's affinity.
+std::size_t processors_allowed() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? static_cast<std::size_t>(CPU_COUNT(&allowed))
+                                                             : 1;
+}
+
+/// One copy, whose chunks the threads take in turn.
+class shared_copy {
+ public:
+  shared_copy(const staged_copy& copy, context& home) : copy_(copy), home_(home) {}
+
+  cudaError_t status() const { return status_; }
+
+  /// `pinned` has room for this thread's chunks.
+  void work(std::byte* pinned) noexcept {
+    const relaxed_capture relaxed;
+    if (!note(cudaSetDevice(home_.device))) return;
+    in_flight chunks[chunks_per_thread];
+    for (std::size_t turn = 0, idle = 0; idle < chunks_per_thread; turn = (turn + 1) % chunks_per_thread) {
+      finish(chunks[turn], pinned + turn * chunk_bytes);
+      idle = start(chunks[turn], pinned + turn * chunk_bytes) ? 0 : idle + 1;
+    }
+  }
+
+ private:
+  struct in_flight {
+    std::size_t offset = 0;
+    std::size_t bytes = 0;
+    marker_ptr end;
+  };
+
+  bool note(cudaError_t status) {
+    if (status != cudaSuccess) status_ = status;
+    return status == cudaSuccess;
+  }
+
+  bool start(in_flight& chunk, std::byte* pinned) {
+    chunk.offset = next_.fetch_add(chunk_bytes);
+    if (chunk.offset >= copy_.bytes || status_ != cudaSuccess) return false;
+    const std::size_t bytes = std::min(chunk_bytes, copy_.bytes - chunk.offset);
+    if (copy_.uploads) std::memcpy(pinned, copy_.from + chunk.offset, bytes);
+    std::byte* const to = copy_.uploads ? copy_.to + chunk.offset : pinned;
+    const std::byte* const from = copy_.uploads ? pinned : copy_.from + chunk.offset;
+    if (!note(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, home_.private_stream))) return false;
+    chunk.bytes = bytes;
+    chunk.end = marker::place(home_, home_.private_stream);
+    return true;
+  }
+
+  void finish(in_flight& chunk, const std::byte* pinned) {
+    const std::size_t bytes = std::exchange(chunk.bytes, 0);
+    if (bytes == 0) return;
+    const bool arrived =
+        note(chunk.end != nullptr ? chunk.end->wait() : cudaStreamSynchronize(home_.private_stream));
+    if (arrived && !copy_.uploads) std::memcpy(copy_.to + chunk.offset, pinned, bytes);
+  }
+
+  const staged_copy copy_;
+  context& home_;
+  std::atomic<std::size_t> next_{0};
+  std::atomic<cudaError_t> status_{cudaSuccess};
+};
+
+/// Grows the context's pinned memory to serve that many threads, and returns how many it does serve.
+std::size_t reserve_chunks(context& home, std::size_t threads) {
+  const relaxed_capture relaxed;
+  while (home.staging.size() < threads) {
+    void* pinned = nullptr;
+    if (!succeeded(cudaHostAlloc(&pinned, chunks_per_thread * chunk_bytes, cudaHostAllocDefault))) break;
+    home.staging.push_back(static_cast<std::byte*>(pinned));
+  }
+  return std::min(threads, home.staging.size());
+}
+
+}  // namespace
+
+bool copy_staged(const staged_copy& copy, cudaStream_t stream, const call_site& call) {
+  std::size_t threads = std::min({threads_allowed(), processors_allowed(), copy.bytes / least_per_thread});
+  if (threads < 2 || is_capturing(stream)) return false;
+  context& home = current_context(call);
+  // Where the device walks the host's page tables, it needs no staging at all.
+  if (!home.alive() || device_attribute(cudaDevAttrPageableMemoryAccessUsesHostPageTables, home.device) != 0)
+    return false;
+
+  const marker_ptr earlier_work = marker::place(home, stream);
+  if (earlier_work == nullptr) return false;
+  check(earlier_work->wait(), call);
+
+  // One at a time bounds the threads and the pinned memory. Another caller brings a thread of its own anyway.
+  const std::unique_lock lock(forever<staging_lock>(), std::try_to_lock);
+  if (!lock || (threads = reserve_chunks(home, threads)) < 2) return false;
+
+  shared_copy shared(copy, home);
+  std::vector<std::thread> helpers;
+  helpers.reserve(threads);
+  try {
+    for (std::size_t i = 1; i < threads; ++i)
+      helpers.emplace_back(&shared_copy::work, &shared, home.staging[i]);
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): those that started do all the work.
+  }
+  shared.work(home.staging[0]);
+  for (std::thread& helper : helpers) helper.join();
+  check(shared.status(), call);
+  return true;
+}
+
+}  // namespace cuguard::detail
