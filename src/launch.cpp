@@ -52,16 +52,16 @@ bool may_store_views(const argument* arguments, std::size_t count, const stamped
 
 /// Memory that is alive now stays so for this kernel, because a free waits for it or is ordered after it.
 void vouch_for_settled_views(stamped_arguments& copies, const call_site& call) {
-  for (const auto& view : copies.views()) {
+  for (auto& view : copies.views()) {
     const origin& from = view.image.header.from;
-    if (from.state != nullptr && is_live_and_written(from.id, call)) copies.vouch_for(view);
+    view.vouched = from.state != nullptr && is_live_and_written(from.id, call);
   }
 }
 
 void add_uses(operation& run, const argument* arguments, std::size_t count, const stamped_arguments& copies) {
   for (const argument* a = arguments; a != arguments + count; ++a)
     run.uses(a->source, a->element_bytes, a->writable);
-  for (const auto& [index, offset, view] : copies.views()) {
+  for (const auto& [index, offset, view, vouched] : copies.views()) {
     if (arguments[index].role != argument::opaque) continue;
     // Pointers into one buffer all have its bounds, however far apart their kernels work.
     const std::uint32_t layout = view.header.layout;
@@ -123,9 +123,9 @@ void launch_kernel(const kernel_ref& kernel, const located_config& how, const ar
   launch.thread = std::this_thread::get_id();
 
   poll_faults(launch.stream, how.at);
-  if (const int home = shared_stream::device_of(config.stream).value_or(launch.device);
-      home != launch.device) {
-    raise(report_wrong_device({"the stream", "launch"}, home, launch.device, std::nullopt), how.at);
+  if (const int owner = shared_stream::device_of(config.stream).value_or(launch.device);
+      owner != launch.device) {
+    raise(report_wrong_device({"the stream", "launch"}, owner, launch.device, std::nullopt), how.at);
   }
   for (std::size_t i = 0; i < count; ++i) {
     validate(arguments[i], {i + 1, launch.kernel}, launch.device, call, checked);

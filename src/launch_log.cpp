@@ -18,7 +18,7 @@ constexpr std::size_t most_unsettled = 8192;
 constexpr std::size_t most_captured = 65536;
 
 // A graph may be replayed at any time, so its launches are kept for good under numbers of their own.
-constexpr std::uint32_t captured_bit = 1U << 31;
+constexpr std::uint32_t captured_bit = 1U << 30;
 
 std::atomic<std::uint32_t> last_number{0};
 

@@ -40,13 +40,11 @@ stamped_arguments::stamped_arguments(const argument* arguments, void** values, s
 
 void stamped_arguments::stamp(std::uint32_t launch) {
   for (const found_view& view : views_) {
-    std::memcpy(&copies_[view.offset + offsetof(view_header, launch)], &launch, sizeof launch);
+    view_header header = view.image.header;
+    header.launch = launch | (view.vouched ? view_header::vouched : 0);
+    if (view.vouched) header.trusted = view_header::trust(view.image.size);
+    std::memcpy(&copies_[view.offset], &header, sizeof header);
   }
-}
-
-void stamped_arguments::vouch_for(const found_view& view) {
-  const std::uint32_t trusted = view_header::trust(view.image.size);
-  std::memcpy(&copies_[view.offset + offsetof(view_header, trusted)], &trusted, sizeof trusted);
 }
 
 }  // namespace cuguard::detail

@@ -21,15 +21,15 @@ class stamped_arguments {
     std::size_t argument;
     std::size_t offset;  // In the copies.
     view_image image;
+    bool vouched = false;  // The kernel may skip its history.
   };
 
   /// Makes the copies, and points `values` at them.
   stamped_arguments(const argument* arguments, void** values, std::size_t count);
 
+  std::vector<found_view>& views() { return views_; }
   const std::vector<found_view>& views() const { return views_; }
   void stamp(std::uint32_t launch);
-  /// Lets the kernel skip the history of this view.
-  void vouch_for(const found_view& view);
 
  private:
   std::vector<std::byte> copies_;

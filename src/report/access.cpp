@@ -31,7 +31,8 @@ std::string position_in_buffer(const failed_access& a) {
   const word offset = a.detail - reinterpret_cast<word>(whole.data);
   if (offset == 0 && a.extent == whole.cols && a.type.bytes == whole.type.bytes) return {};
   if (whole.kind == memory::pitched && whole.pitch != 0) {
-    return cat("starts in row ", offset / whole.pitch, " of ", subject(whole));
+    const word at = offset + (a.what == fault::unwritten ? a.index * a.type.bytes : 0);
+    return cat("row ", at / whole.pitch, " of ", subject(whole));
   }
   return offset % whole.type.bytes == 0
              ? cat("starts at element ", offset / whole.type.bytes, " of ", subject(whole))

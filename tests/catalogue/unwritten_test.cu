@@ -61,7 +61,7 @@ TEST(Unwritten, Row40InAPitchedBuffer) {
   device_buffer<float> out(1);
   fill(image.span().row(0), 1.0F);
   launch(read_cell, {1, 1}, out, image);
-  EXPECT_REPORT(caught_by_waiting(), uninitialized, "index 11 of \"image\"");
+  EXPECT_REPORT(caught_by_waiting(), uninitialized, "index 11 of \"image\"", "row 2 of");
 }
 
 TEST(Unwritten, Row41TheUntouchedBufferIsDownloaded) {

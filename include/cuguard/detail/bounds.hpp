@@ -3,7 +3,7 @@
 #pragma once
 
 #include <cuguard/detail/access.hpp>
-#include <cuguard/detail/history.hpp>
+#include <cuguard/detail/inspect.hpp>
 #include <cuguard/detail/origin.hpp>
 #include <cuguard/detail/send_fault.hpp>
 #include <cuguard/element.hpp>
@@ -68,40 +68,26 @@ struct bounds {
     CUGUARD_ON_HOST(throw_host_access(base, i, size, id(), element_of<T>(), where);)
   }
 
-  /// Element `i`, which is at `element` and within bounds unless `i` is not below the size.
-  CUGUARD_INLINE T& use([[maybe_unused]] bool trusted, T* element, [[maybe_unused]] std::size_t i,
-                        [[maybe_unused]] site where) const {
-    CUGUARD_ON_DEVICE(if (__builtin_expect(!trusted || !this_thread::relies_on_launch, false))
-                          vet(element, i, where);)
-    return *element;
+  /// Comes before an access to element `i` of a run that starts at `start`.
+  CUGUARD_INLINE void vet([[maybe_unused]] bool trusted, [[maybe_unused]] std::uintptr_t start,
+                          [[maybe_unused]] std::size_t i, [[maybe_unused]] site where) const {
+    CUGUARD_ON_DEVICE(if (__builtin_expect(!needs_no_inspection(trusted, i < size, header.from), false)) {
+      inspect<T>(i, size, start, id(), header.from.state, header.from.shadow, header.launch, where.file,
+                 where.line);
+    })
   }
 
+  /// Element `i`, which is known to be within bounds, and is at `element` because of padding.
   CUGUARD_INLINE T& use(T* element, std::size_t i, site where) const {
-    return use(header.trusted != 0, element, i, where);
+    vet(header.trusted != 0, address_of(element) - i * sizeof(T), i, where);
+    return *element;
   }
 
   CUGUARD_INLINE T& at(const subscript& i) const {
     expect_in_kernel(i.value, i.at);
-    const auto index = static_cast<std::size_t>(i.value);
-    const bool trusted =
-        i.narrow ? static_cast<std::uint32_t>(index) < header.trusted : index < header.trusted;
-    return use(trusted, base + i.value, index, i.at);
+    vet(i.is_below(header.trusted), address_of(base), static_cast<std::size_t>(i.value), i.at);
+    return base[i.value];
   }
-
-#if CUGUARD_KERNELS
-  /// All that is off the fast path. One call serves every kind of failure, since this is inlined at each
-  /// access.
-  __device__ __forceinline__ void vet(T* element, std::size_t i, site where) const {
-    fault what = i < size ? fault::none : fault::index;
-    const bool has_history =
-        this_thread::relies_on_launch ? header.trusted == 0 : header.from.state != nullptr;
-    if (what == fault::none && has_history) what = consult_history<T>(header.from, address_of(element));
-    if (what == fault::none) return;
-    // Giving away the address of a local array would force it out of registers.
-    const std::uintptr_t start = (id() & in_kernel_bits) != 0 ? 0 : address_of(base);
-    fail<std::remove_cv_t<T>>(what, i, size, start, id(), header.launch, where.file, where.line);
-  }
-#endif
 
   /// The pointer, for code that the checks cannot follow. So from now on the elements count as written.
   CUGUARD_INLINE T* expose() const {
@@ -149,9 +135,8 @@ struct cursor {
     const auto here = static_cast<std::size_t>(offset);
     const std::uint32_t ahead =
         here < run.header.trusted ? run.header.trusted - static_cast<std::uint32_t>(here) : 0;
-    const bool trusted =
-        i.narrow ? static_cast<std::uint32_t>(i.value) < ahead : static_cast<std::size_t>(i.value) < ahead;
-    return run.use(trusted, run.base + index, static_cast<std::size_t>(index), i.at);
+    run.vet(i.is_below(ahead), address_of(run.base), static_cast<std::size_t>(index), i.at);
+    return run.base[index];
   }
   CUGUARD_INLINE T* expose() const {
     run.expose();

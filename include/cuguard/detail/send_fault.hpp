@@ -66,7 +66,7 @@ __device__ __forceinline__ void write_note(volatile fault_note& note, const vola
   note.extent = f.extent;
   note.detail = f.detail;
   note.id = f.id;
-  note.launch = f.launch;
+  note.launch = f.launch & ~view_header::vouched;
   note.line = f.line;
   note.element_bytes = f.element_bytes;
   copy_text(note.file, f.file, '/');

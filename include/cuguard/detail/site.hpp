@@ -57,6 +57,11 @@ struct subscript {
       : value(static_cast<std::ptrdiff_t>(+i)), at(line), narrow(sizeof(+i) == 4) {
     static_assert(std::is_integral_v<decltype(+i)>, "cuguard: an index must be an integer");
   }
+
+  /// For a limit that no negative `int` is below as an unsigned one.
+  CUGUARD_INLINE constexpr bool is_below(unsigned limit) const {
+    return narrow ? static_cast<unsigned>(value) < limit : static_cast<std::size_t>(value) < limit;
+  }
 };
 
 /// A number of elements of any integer type, which remembers whether it was negative.

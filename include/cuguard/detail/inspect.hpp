@@ -1,7 +1,8 @@
-// The checks that depend on an allocation's past: is it still there, and was the element written?
+// The slow path of an access in a kernel: is it within bounds, is the memory still there, and was it written?
 #pragma once
 
 #include <cuguard/detail/origin.hpp>
+#include <cuguard/detail/send_fault.hpp>
 #include <cuguard/detail/thread.hpp>
 
 namespace cuguard::detail {
@@ -14,7 +15,7 @@ inline constexpr std::size_t word_bytes = sizeof poison;
 /// On the host: the bytes may be written in ways that the library cannot see.
 void note_exposed(record_id id, const volatile void* first, std::size_t bytes);
 
-#if CUGUARD_KERNELS
+#if CUGUARD_CHECKS && CUGUARD_KERNELS
 /// The words that an element at `address` touches.
 template <class T>
 struct words_of {
@@ -48,6 +49,26 @@ __device__ __forceinline__ fault consult_history(const origin& from, std::uintpt
     for (std::size_t i = 0; i < words.count; ++i) this_thread::set_byte(from.shadow + words.first + i);
     return fault::none;
   }
+}
+
+__device__ __forceinline__ bool needs_no_inspection(bool trusted, bool within_bounds, const origin& from) {
+  if (this_thread::relies_on_launch) return trusted;
+  return within_bounds && (from.state == nullptr || this_thread::read_state(from.state) == key_of(from.id));
+}
+
+/// Out of line and called once for each access, which keeps kernels quick to compile and lets loops unroll.
+/// Every parameter costs each kernel registers.
+template <class T>
+__device__ CUGUARD_COLD void inspect(word index, word extent, word start, record_id id, std::uint32_t* state,
+                                     std::uintptr_t shadow, std::uint32_t launch, const char* file,
+                                     int line) {
+  fault what = fault::index;
+  if (index < extent) {
+    if (state == nullptr || (this_thread::relies_on_launch && (launch & view_header::vouched) != 0)) return;
+    what = consult_history<T>({id, state, shadow}, start + index * sizeof(T));
+    if (what == fault::none) return;
+  }
+  fail<std::remove_cv_t<T>>(what, index, extent, start, id, launch, file, line);
 }
 #endif
 
