@@ -10,3 +10,7 @@ target_link_libraries(emulator_benchmark PRIVATE benchmark::benchmark_main)
 target_compile_options(emulator_benchmark PRIVATE -O2)
 
 cuguard_add_variants(bookkeeping SOURCES bookkeeping.cu LIBRARIES benchmark::benchmark_main VARIANTS checked)
+
+# The programs that run.py runs on a GPU.
+add_custom_target(benchmarks)
+add_subdirectory(kernels)
