@@ -52,8 +52,6 @@ bool same_queue(const arrived_fault& a, const arrived_fault& b) {
          a.launch->thread == b.launch->thread;
 }
 
-bool is_direct(const arrived_fault& fault) { return fault.launch && !fault.launch->captured; }
-
 /// A fault that was queued for throwing while its kernel, or others like it, may still have been running.
 struct reported {
   arrived_fault fault;
@@ -64,12 +62,13 @@ struct reported {
   bool continues_in(const arrived_fault& later) const {
     if (later.device != fault.device || later.note.grid != fault.note.grid) return false;
     // A graph's kernel keeps its grid number from replay to replay. But a thread fails once in a run.
-    return is_direct(later) || (!waited_since && later.note.rank != fault.note.rank);
+    return (later.launch && !later.launch->captured) || (!waited_since && later.note.rank != fault.note.rank);
   }
 
   /// Whether `later` was already queued behind this fault, and so fails as a consequence.
   bool causes(const arrived_fault& later) const {
-    return is_direct(later) && same_queue(fault, later) && not_after(later.launch->number, last_launch);
+    return later.launch && !later.launch->captured && same_queue(fault, later) &&
+           not_after(later.launch->number, last_launch);
   }
 };
 

@@ -49,7 +49,7 @@ struct context {
   // Belong to mailbox.cpp.
   fault_route route{};
   std::atomic<unsigned> files_connected{0};
-  std::vector<fault_port*> unswept_ports;
+  std::unordered_set<fault_port*> unswept_ports;
 };
 
 /// The context of the current device, made on first use.

@@ -67,20 +67,24 @@ void connect(context& c, const call_site& call) {
   }
 
   const unsigned loaded = kernel_files_loaded();
+  bool complete = true;
   for (const source_file::port_finder find_port : port_finders(c.files_connected)) {
     void* port = nullptr;
     const cudaError_t status = find_port(&port);
+    // A global buffer can be constructed before the runtime has heard of every file; the next call tries
+    // again.
+    const bool too_early = status == cudaErrorInvalidSymbol;
     // A file with no code for this GPU runs no kernel that could fail.
-    if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion ||
-        status == cudaErrorInvalidSymbol) {
+    if (too_early || status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion) {
       succeeded(status);
+      complete = complete && !too_early;
       continue;
     }
     check(status, call);
     check(c.copy_now(port, &c.route, sizeof c.route), call);
-    c.unswept_ports.push_back(static_cast<fault_port*>(port));
+    c.unswept_ports.insert(static_cast<fault_port*>(port));
   }
-  c.files_connected = loaded;
+  if (complete) c.files_connected = loaded;
 
   std::vector<arrived_fault> early;
   sweep_ports(c, early);

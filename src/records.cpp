@@ -153,8 +153,8 @@ std::vector<buffer_facts> live_buffers() {
     const records_lock records;
     for (const record* entry : records.live()) buffers.push_back(entry->facts);
   }
-  std::stable_sort(buffers.begin(), buffers.end(),
-                   [](const auto& a, const auto& b) { return a.bytes() > b.bytes(); });
+  std::sort(buffers.begin(), buffers.end(),
+            [](const auto& a, const auto& b) { return a.bytes() > b.bytes(); });
   return buffers;
 }
 

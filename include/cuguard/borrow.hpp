@@ -41,7 +41,7 @@ static device_span<T> symbol(Variable& variable, detail::site at = detail::site:
     cudaGetLastError();
     detail::throw_bad_symbol(status, at);
   }
-  return borrow("symbol", static_cast<T*>(address), sizeof(Variable) / (sizeof(T)), at);
+  return borrow("symbol", static_cast<T*>(address), detail::elements_in<Variable>, at);
 }
 
 }  // namespace CUGUARD_MODE

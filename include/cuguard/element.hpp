@@ -27,6 +27,12 @@ template <class T, class U = std::remove_cv_t<std::remove_all_extents_t<T>>>
 inline constexpr bool is_bitwise = (std::is_trivially_destructible_v<U> && !std::is_polymorphic_v<U>) ||
                                    is_extended_lambda<U>() || enable_bitwise_copy<U>::value;
 
+/// How many elements an array of any rank has; 1 for anything else.
+template <class T>
+inline constexpr std::size_t elements_in = 1;
+template <class T, std::size_t N>
+inline constexpr std::size_t elements_in<T[N]> = N* elements_in<T>;
+
 /// Text that holds the name of T. Reports cut the name out of it.
 template <class T>
 CUGUARD_INLINE const char* signature() {

@@ -30,7 +30,7 @@ inline namespace CUGUARD_MODE {
 template <class Row, std::size_t N>
 __device__ __forceinline__ auto checked(Row (&array)[N], const char* function = __builtin_FUNCTION()) {
   using T = std::remove_all_extents_t<Row>;
-  const auto flat = detail::span_in_kernel(detail::pun<T>(&array[0]), N * (sizeof(Row) / (sizeof(T))),
+  const auto flat = detail::span_in_kernel(detail::pun<T>(&array[0]), detail::elements_in<Row[N]>,
                                            detail::array_bit, function);
   if constexpr (std::is_array_v<Row>) {
     return detail::shaped_like<Row[N]>(flat, std::make_index_sequence<std::rank_v<Row> + 1>{});

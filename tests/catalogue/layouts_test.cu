@@ -8,8 +8,6 @@
 namespace {
 
 using namespace cuguard;
-using support::caught_by_waiting;
-using support::entry;
 
 TEST(Layouts, Row26APaddedImageIsCopiedRowByRow) {
   std::vector<float> pixels(5 * 7);
@@ -29,6 +27,9 @@ TEST(Layouts, Row27ACastOnTheHostIsMisaligned) {
 }
 
 #if CUGUARD_CHECKS
+using support::caught_by_waiting;
+using support::entry;
+
 TEST(Layouts, Row24ATensorRunsIntoTheNextOfItsArena) {
   device_buffer<unsigned char> arena("arena", 1024);
   const auto weights = as<float>(arena.subspan(256, 256));

@@ -8,3 +8,8 @@ if(TARGET CUDA::cublas)
     target_compile_definitions(${target} PRIVATE WITH_CUBLAS)
   endforeach()
 endif()
+
+# g++ raises this inside CUB's scans, whatever the iterator.
+foreach(target thrust_checked thrust_release cccl_checked cccl_release)
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xcompiler=-Wno-maybe-uninitialized>)
+endforeach()

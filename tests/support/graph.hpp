@@ -20,7 +20,9 @@ class graph {
   graph& operator=(const graph&) = delete;
   ~graph() { cudaGraphExecDestroy(executable_); }
 
-  void replay(cuguard::stream_ref on) const { cuguard::throw_on_error(cudaGraphLaunch(executable_, on.get())); }
+  void replay(cuguard::stream_ref on) const {
+    cuguard::throw_on_error(cudaGraphLaunch(executable_, on.get()));
+  }
 
  private:
   cudaGraphExec_t executable_ = nullptr;
