@@ -171,7 +171,8 @@ struct bounds {
     CUGUARD_ON_HOST(throw_host_access(base, i, size, 0, element_of<T>(), where);)
   }
 
-  CUGUARD_INLINE T& use(T* element, std::size_t, site) const { return *element; }
+  // Static, or nvcc folds the two indices of a shared tile into one, which it does not do for a raw array.
+  CUGUARD_INLINE static T& use(T* element, std::size_t, site) { return *element; }
 
   CUGUARD_INLINE T& at(const subscript& i) const {
     expect_in_kernel(i.value, i.at);
