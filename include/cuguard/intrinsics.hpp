@@ -37,6 +37,7 @@ __device__ __forceinline__ auto* checked_address(const View& view, site at) {
 #define CUGUARD_ATOMIC(form, name) form(name) form(name##_block) form(name##_system)
 // NOLINTEND(bugprone-macro-parentheses)
 
+// NOLINTBEGIN(performance-unnecessary-value-param): a kernel cannot bind a reference to a host constant.
 CUGUARD_ATOMIC(CUGUARD_UPDATE, atomicAdd)
 CUGUARD_ATOMIC(CUGUARD_UPDATE, atomicSub)
 CUGUARD_ATOMIC(CUGUARD_UPDATE, atomicExch)
@@ -59,6 +60,7 @@ CUGUARD_UPDATE(__stwb)
 CUGUARD_UPDATE(__stcg)
 CUGUARD_UPDATE(__stcs)
 CUGUARD_UPDATE(__stwt)
+// NOLINTEND(performance-unnecessary-value-param)
 
 #undef CUGUARD_ATOMIC
 #undef CUGUARD_SWAP

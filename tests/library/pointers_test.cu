@@ -4,6 +4,10 @@
 
 #include <cuda_fp16.h>
 
+#if defined(__clang_analyzer__) && !defined(CUGUARD_EMULATOR)
+__device__ void __stcs(float*, float);  // The linter's own CUDA headers lack it.
+#endif
+
 namespace {
 
 using namespace cuguard;
