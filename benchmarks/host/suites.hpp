@@ -1,0 +1,7 @@
+// Each registers the benchmarks of one file. They are named <operation>/<parameter>/<variant>.
+#pragma once
+
+void add_allocations();
+void add_copies();
+void add_fills();
+void add_launches();
