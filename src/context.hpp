@@ -39,6 +39,7 @@ struct context {
   std::mutex mutex;  // Guards the members below.
   cudaMemPool_t pool = nullptr;
   std::vector<cudaEvent_t> idle_events;
+  std::vector<cudaEvent_t> idle_timed_events;
   std::vector<std::uint32_t*> state_pages;
   // To be freed once the whole device has been waited for.
   std::vector<std::function<void()>> garbage;

@@ -1,6 +1,7 @@
 #include "launch_log.hpp"
 
 #include "runtime.hpp"
+#include "source_files.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -15,10 +16,12 @@ namespace {
 
 // Several times what a driver queues before it blocks the caller.
 constexpr std::size_t most_unsettled = 8192;
+// Release needs only suspects for a crash, and a short log stays in the cache.
+constexpr std::size_t most_unsettled_in_release = 128;
 constexpr std::size_t most_captured = 65536;
 
 // A graph may be replayed at any time, so its launches are kept for good under numbers of their own.
-constexpr std::uint32_t captured_bit = 1U << 30;
+constexpr std::uint32_t captured_bit = 1U << 31;
 
 std::atomic<std::uint32_t> last_number{0};
 
@@ -91,7 +94,8 @@ std::uint32_t log_launch(const launch_facts& launch) {
 
   const std::uint32_t number = last_launch_number() % (captured_bit - 1) + 1;
   last_number.store(number, std::memory_order_relaxed);
-  if (log.unsettled.size() == most_unsettled) log.unsettled.pop_front();
+  if (log.unsettled.size() >= (any_file_is_checked() ? most_unsettled : most_unsettled_in_release))
+    log.unsettled.pop_front();
   log.unsettled.emplace_back(launch).number = number;
   return number;
 }

@@ -10,14 +10,14 @@ namespace cuguard::detail {
 /// The kernel's mangled name. Looked up once and early, because a lost context no longer answers.
 const std::string& kernel_name(const kernel_ref& kernel);
 
-/// Returns the launch's number, which has 31 bits and is never 0.
+/// Returns the launch's number, which is never 0.
 std::uint32_t log_launch(const launch_facts& launch);
 /// For one that the runtime refused.
 void forget_launch(std::uint32_t number);
 
 std::uint32_t last_launch_number() noexcept;
 inline bool not_after(std::uint32_t a, std::uint32_t b) {
-  return static_cast<std::int32_t>((b - a) << 2) >= 0;
+  return static_cast<std::int32_t>((b - a) << 1) >= 0;
 }
 
 /// Notes that a wait found no fault in the launches up to `last` on a stream, or with no stream on a device.

@@ -3,27 +3,37 @@
 #include "watchdog.hpp"
 
 namespace cuguard::detail {
+namespace {
 
-marker_ptr marker::place(context& home, cudaStream_t stream) {
+std::vector<cudaEvent_t>& idle_events(context& home, timing kind) {
+  return kind == timing::on ? home.idle_timed_events : home.idle_events;
+}
+
+}  // namespace
+
+marker_ptr marker::place(context& home, cudaStream_t stream, timing kind) {
+  auto& idle = idle_events(home, kind);
   cudaEvent_t event = nullptr;
   {
     const std::lock_guard lock(home.mutex);
-    if (!home.idle_events.empty()) {
-      event = home.idle_events.back();
-      home.idle_events.pop_back();
+    if (!idle.empty()) {
+      event = idle.back();
+      idle.pop_back();
     }
   }
   if (event == nullptr) {
     const device_scope scope(home.device);
-    if (!succeeded(cudaEventCreateWithFlags(&event, cudaEventDefault))) return nullptr;
+    if (!succeeded(
+            cudaEventCreateWithFlags(&event, kind == timing::on ? cudaEventDefault : cudaEventDisableTiming)))
+      return nullptr;
   }
-  auto placed = std::make_shared<const marker>(home, event);
+  auto placed = std::make_shared<const marker>(home, event, kind);
   return succeeded(cudaEventRecord(event, stream)) ? placed : nullptr;
 }
 
 marker::~marker() {
   const std::lock_guard lock(home_.mutex);
-  home_.idle_events.push_back(event_);
+  idle_events(home_, kind_).push_back(event_);
 }
 
 bool marker::pending() const noexcept {

@@ -6,14 +6,17 @@
 
 namespace cuguard::detail {
 
+/// Only timed markers can be compared, and they cost three times as much.
+enum class timing { off, on };
+
 /// A point in a stream, marked by one of the library's own events. It stays usable after the stream has died.
 class marker {
  public:
   /// Marks the end of what is queued on a stream of `home`'s device that is not being captured. Null if the
   /// runtime refuses.
-  static std::shared_ptr<const marker> place(context& home, cudaStream_t stream);
+  static std::shared_ptr<const marker> place(context& home, cudaStream_t stream, timing kind = timing::off);
 
-  marker(context& home, cudaEvent_t event) : home_(home), event_(event) {}
+  marker(context& home, cudaEvent_t event, timing kind) : home_(home), event_(event), kind_(kind) {}
   marker(const marker&) = delete;
   marker& operator=(const marker&) = delete;
   ~marker();
@@ -32,6 +35,7 @@ class marker {
  private:
   context& home_;
   cudaEvent_t event_;
+  timing kind_;
   mutable std::atomic<bool> reached_{false};
 };
 

@@ -41,7 +41,7 @@ stamped_arguments::stamped_arguments(const argument* arguments, void** values, s
 void stamped_arguments::stamp(std::uint32_t launch) {
   for (const found_view& view : views_) {
     view_header header = view.image.header;
-    header.launch = launch | (view.vouched ? view_header::vouched : 0);
+    header.launch = launch;
     if (view.vouched) header.trusted = view_header::trust(view.image.size);
     std::memcpy(&copies_[view.offset], &header, sizeof header);
   }

@@ -108,7 +108,7 @@ void operation::begin() {
   marker_ptr start;
   for (suspicion& s : suspicions) {
     if (!s.earlier.end->pending()) continue;
-    if (start == nullptr) start = marker::place(*home_, stream_);
+    if (start == nullptr) start = marker::place(*home_, stream_, timing::on);
     s.later_start = start;
     if (start != nullptr) watch(std::move(s));
   }
@@ -116,7 +116,7 @@ void operation::begin() {
 }
 
 marker_ptr operation::end() {
-  marker_ptr placed = ranges_.empty() ? nullptr : marker::place(*home_, stream_);
+  marker_ptr placed = ranges_.empty() ? nullptr : marker::place(*home_, stream_, timing::on);
   if (placed == nullptr) return nullptr;
   const records_lock records;
   for (const auto& [id, use] : ranges_) {

@@ -60,7 +60,8 @@ struct bounds {
   CUGUARD_INLINE void expect(bool ok, word index, word extent, word detail, site at) const {
     if (__builtin_expect(ok, true)) return;
     CUGUARD_ON_DEVICE(
-        fail<std::remove_cv_t<T>>(What, index, extent, detail, id(), header.launch, at.file, at.line);)
+        fail<std::remove_cv_t<T>>(What, index, extent, detail, id(), header.launch, at.file, at.line);
+        this_thread::exit(); __builtin_unreachable();)
     CUGUARD_ON_HOST(throw_fault(What, index, extent, detail, id(), element_of<T>(), at);)
   }
 
@@ -71,10 +72,7 @@ struct bounds {
   /// Comes before an access to element `i` of a run that starts at `start`.
   CUGUARD_INLINE void vet([[maybe_unused]] bool trusted, [[maybe_unused]] std::uintptr_t start,
                           [[maybe_unused]] std::size_t i, [[maybe_unused]] site where) const {
-    CUGUARD_ON_DEVICE(if (__builtin_expect(!needs_no_inspection(trusted, i < size, header.from), false)) {
-      inspect<T>(i, size, start, id(), header.from.state, header.from.shadow, header.launch, where.file,
-                 where.line);
-    })
+    CUGUARD_ON_DEVICE(inspect<T>(trusted, header, start, i, size, where);)
   }
 
   /// Element `i`, which is known to be within bounds, and is at `element` because of padding.

@@ -51,24 +51,20 @@ __device__ __forceinline__ fault consult_history(const origin& from, std::uintpt
   }
 }
 
-__device__ __forceinline__ bool needs_no_inspection(bool trusted, bool within_bounds, const origin& from) {
-  if (this_thread::relies_on_launch) return trusted;
-  return within_bounds && (from.state == nullptr || this_thread::read_state(from.state) == key_of(from.id));
-}
-
-/// Out of line and called once for each access, which keeps kernels quick to compile and lets loops unroll.
-/// Every parameter costs each kernel registers.
+/// Comes before every access to element `index` of a run at `start`. `trusted` says that no more is needed.
+///
+/// Only the failure itself is out of line. A call that returns would compile faster, but would keep its
+/// arguments in registers beside the kernel's own, and make untrusted accesses twice as slow.
 template <class T>
-__device__ CUGUARD_COLD void inspect(word index, word extent, word start, record_id id, std::uint32_t* state,
-                                     std::uintptr_t shadow, std::uint32_t launch, const char* file,
-                                     int line) {
-  fault what = fault::index;
-  if (index < extent) {
-    if (state == nullptr || (this_thread::relies_on_launch && (launch & view_header::vouched) != 0)) return;
-    what = consult_history<T>({id, state, shadow}, start + index * sizeof(T));
-    if (what == fault::none) return;
-  }
-  fail<std::remove_cv_t<T>>(what, index, extent, start, id, launch, file, line);
+__device__ __forceinline__ void inspect(bool trusted, const view_header& view, std::uintptr_t start,
+                                        word index, word extent, site at) {
+  if (__builtin_expect(this_thread::relies_on_launch && trusted, true)) return;
+  const bool has_history = this_thread::relies_on_launch ? view.trusted == 0 : view.from.state != nullptr;
+  fault what = index < extent ? fault::none : fault::index;
+  if (what == fault::none && has_history) what = consult_history<T>(view.from, start + index * sizeof(T));
+  if (__builtin_expect(what == fault::none, true)) return;
+  fail<std::remove_cv_t<T>>(what, index, extent, start, view.from.id, view.launch, at.file, at.line);
+  this_thread::exit();
 }
 #endif
 

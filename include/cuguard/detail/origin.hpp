@@ -36,12 +36,11 @@ struct view_header {
   static constexpr std::uint32_t writable = 1U << 31;
   static constexpr std::uint32_t pointer_like = 1U << 30;
   static constexpr std::uint32_t element_bytes = pointer_like - 1;
-  static constexpr std::uint32_t vouched = 1U << 31;
 
   std::uint64_t magic = expected_magic;
   origin from;
   std::uint32_t layout = 0;
-  /// In the kernel's copy, the number of its `launch`, and `vouched` if that found nothing in its history.
+  /// Set by `launch` in the kernel's copy.
   std::uint32_t launch = 0;
   /// An index below this needs no other check. It is the size, as far as that fits, if the view has no
   /// history or `launch` has found nothing in it. Otherwise it is 0, and every access asks `from.state`.

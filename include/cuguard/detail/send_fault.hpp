@@ -1,4 +1,4 @@
-// The failure path of a kernel's checks: tell the host, then end the thread. It is out of line, formats
+// The failure path of a kernel's checks: it tells the host. It is out of line, formats
 // nothing, and has no fence, because even a fence that never runs slows the kernel's atomics.
 #pragma once
 
@@ -66,7 +66,7 @@ __device__ __forceinline__ void write_note(volatile fault_note& note, const vola
   note.extent = f.extent;
   note.detail = f.detail;
   note.id = f.id;
-  note.launch = f.launch & ~view_header::vouched;
+  note.launch = f.launch;
   note.line = f.line;
   note.element_bytes = f.element_bytes;
   copy_text(note.file, f.file, '/');
@@ -84,7 +84,7 @@ __device__ __forceinline__ void write_note(volatile fault_note& note, const vola
   note.block_dim[2] = blockDim.z;
 }
 
-[[noreturn, maybe_unused]] static __device__ CUGUARD_COLD void send_fault(const volatile failure& f) {
+[[maybe_unused]] static __device__ CUGUARD_COLD void send_fault(const volatile failure& f) {
   fault_port& port = this_files_port;
   mailbox* const box = static_cast<volatile fault_route&>(port.route).box;
   const int slots = box != nullptr ? int{mailbox_slots} : 1;
@@ -98,13 +98,12 @@ __device__ __forceinline__ void write_note(volatile fault_note& note, const vola
     write_note(box != nullptr ? box->notes[slot] : port.spare_note, f);
     this_thread::publish(box != nullptr ? box->ready[slot] : port.spare_ready);
   }
-  this_thread::exit();
 }
 
-/// Adds what follows from the type, which keeps that out of every access.
+/// Adds what follows from the type, which keeps that out of every access. The caller then ends the thread.
 template <class T>
-[[noreturn]] __device__ CUGUARD_COLD void fail(fault what, word index, word extent, word detail, record_id id,
-                                               std::uint32_t launch, const char* file, int line) {
+__device__ CUGUARD_COLD void fail(fault what, word index, word extent, word detail, record_id id,
+                                  std::uint32_t launch, const char* file, int line) {
   const failure f{index, extent, detail, id, file, signature<T>(), what, launch, sizeof(T), line};
   send_fault(f);
 }

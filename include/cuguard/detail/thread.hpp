@@ -70,11 +70,9 @@ __device__ __forceinline__ std::uint32_t dynamic_shared_bytes() {
   return bytes;
 }
 
-/// Unlike a trap, this leaves the context alive. Barriers and shuffles do not wait for the thread.
-[[noreturn]] __device__ __forceinline__ void exit() {
-  asm volatile("exit;" ::: "memory");
-  __builtin_unreachable();
-}
+/// Unlike a trap, this leaves the context alive. Barriers and shuffles do not wait for the thread. It is not
+/// `[[noreturn]]`, because nvcc does not unroll a loop that has a second way out.
+__device__ __forceinline__ void exit() { asm volatile("exit;" ::: "memory"); }
 
 /// Sets `owner` if it is 0, and returns what it was.
 __device__ __forceinline__ word claim(word& owner, word mine) {
