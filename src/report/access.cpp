@@ -17,7 +17,9 @@ std::string name_of(const failed_access& a) {
   if (a.buffer) return name_of(*a.buffer);
   if ((a.id & dynamic_shared_bit) != 0) return "the dynamic shared memory";
   if ((a.id & array_bit) != 0) return "an array";
-  return a.id != 0 ? "a buffer that was freed long ago" : "a view";
+  if (a.id == 0) return "a view";
+  // Its record has been reused, or belongs to a copy of cuguard in another shared library.
+  return a.what == fault::stale ? "a buffer that was freed long ago" : "a buffer";
 }
 
 std::string subject(const failed_access& a) { return cat(name_of(a), " (", contents(a.extent, a.type), ')'); }

@@ -7,6 +7,7 @@ cuguard_add_suite(library
   owners_test.cpp
   pointers_test.cu
   streams_test.cpp
+  text_test.cpp
   transfers_test.cpp
   views_test.cu)
 
