@@ -46,7 +46,7 @@ context& create_context(int device, const call_site& call) {
 bool context::alive() noexcept {
   if (abandoned || was_reset) return false;
   cudaPointerAttributes attributes{};
-  if (succeeded(cudaPointerGetAttributes(&attributes, &box)) &&
+  if (insist([&] { return cudaPointerGetAttributes(&attributes, &box); }) &&
       attributes.type == cudaMemoryTypeUnregistered) {
     was_reset = true;
   }

@@ -33,7 +33,8 @@ struct buffer_facts {
 
 struct launch_facts {
   std::uint32_t number = 0;
-  const std::string* kernel = nullptr;  // Mangled, and kept for good.
+  std::uint64_t submission = UINT64_MAX;  // Its place among those that the runtime has taken, once it has.
+  const std::string* kernel = nullptr;    // Mangled, and kept for good.
   site at;
   dim3 grid;
   dim3 block;

@@ -94,7 +94,7 @@ void wait(const call_site& call, Wait blocking_call, Settled settled) {
   review_finished_downloads();
 }
 
-void settle(std::uint32_t last, cudaStream_t stream) {
+void settle(std::uint64_t last, cudaStream_t stream) {
   int device = 0;
   if (last != 0 && succeeded(cudaGetDevice(&device))) settle_launches(last, device, stream);
 }
@@ -151,7 +151,7 @@ void poll_faults(cudaStream_t stream, site at) {
 }
 
 void wait_for_stream(cudaStream_t stream, const call_site& call) {
-  const std::uint32_t last = last_launch_number();
+  const std::uint64_t last = submitted_launches();
   wait(
       call, [&] { return cudaStreamSynchronize(stream); }, [&] { settle(last, stream); });
 }
@@ -162,7 +162,7 @@ void wait_for_event(cudaEvent_t event, const call_site& call) {
 }
 
 void wait_for_device(const call_site& call) {
-  const std::uint32_t last = last_launch_number();
+  const std::uint64_t last = submitted_launches();
   wait(call, synchronize_and_free_garbage, [&] { settle(last, nullptr); });
 }
 

@@ -94,7 +94,7 @@ void submit(const kernel_ref& kernel, const launch_facts& launch, std::uint32_t 
     const relaxed_capture relaxed;
     status = cudaStreamSynchronize(launch.stream);
   }
-  if (status == cudaSuccess) return;
+  if (status == cudaSuccess) return note_submitted(number);
   kernel.clear_error();
   forget_launch(number);
   throw_refusal(status, kernel, launch, checked);

@@ -24,6 +24,7 @@ constexpr std::size_t most_captured = 65536;
 constexpr std::uint32_t captured_bit = 1U << 31;
 
 std::atomic<std::uint32_t> last_number{0};
+std::atomic<std::uint64_t> submissions{0};
 
 struct launch_log {
   using identity = std::tuple<const std::string*, const char*, int, int, unsigned, unsigned, unsigned,
@@ -45,6 +46,12 @@ struct launch_log {
       captured_numbers.emplace(key, number);
     }
     return number;
+  }
+
+  launch_facts* find(std::uint32_t number) {
+    const auto found = std::find_if(unsettled.rbegin(), unsettled.rend(),
+                                    [&](const launch_facts& l) { return l.number == number; });
+    return found != unsettled.rend() ? &*found : nullptr;
   }
 
   /// Looks from the newest back, and gives up after a long run of others: a stream that is only ever waited
@@ -100,21 +107,32 @@ std::uint32_t log_launch(const launch_facts& launch) {
   return number;
 }
 
+void note_submitted(std::uint32_t number) {
+  if ((number & captured_bit) != 0) return;
+  auto& log = forever<launch_log>();
+  const std::lock_guard lock(log.mutex);
+  const std::uint64_t turn = submitted_launches() + 1;
+  submissions.store(turn, std::memory_order_release);
+  if (launch_facts* const launch = log.find(number)) launch->submission = turn;
+}
+
+std::uint64_t submitted_launches() noexcept { return submissions.load(std::memory_order_acquire); }
+
 void forget_launch(std::uint32_t number) {
   forever<launch_log>().erase_if([&](const launch_facts& l) { return l.number == number; });
 }
 
 std::uint32_t last_launch_number() noexcept { return last_number.load(std::memory_order_relaxed); }
 
-void settle_launches(std::uint32_t last, int device, cudaStream_t stream) {
+void settle_launches(std::uint64_t last, int device, cudaStream_t stream) {
   // Repeating a wait with no launch in between settles nothing new.
-  thread_local std::tuple<std::uint32_t, int, cudaStream_t> previous;
+  thread_local std::tuple<std::uint64_t, int, cudaStream_t> previous;
   if (std::exchange(previous, {last, device, stream}) == std::tuple(last, device, stream)) return;
 
   const std::thread::id self = std::this_thread::get_id();
   forever<launch_log>().erase_if([&](const launch_facts& l) {
     const bool same_stream = l.stream == stream && (stream != cudaStreamPerThread || l.thread == self);
-    return l.device == device && (stream == nullptr || same_stream) && not_after(l.number, last);
+    return l.device == device && (stream == nullptr || same_stream) && l.submission <= last;
   });
 }
 
@@ -125,9 +143,8 @@ std::optional<launch_facts> find_open_launch(std::uint32_t number) {
     const std::size_t index = number & ~captured_bit;
     return index < log.captured.size() ? std::optional(log.captured[index]) : std::nullopt;
   }
-  const auto found = std::find_if(log.unsettled.rbegin(), log.unsettled.rend(),
-                                  [&](const launch_facts& l) { return l.number == number; });
-  return found != log.unsettled.rend() ? std::optional(*found) : std::nullopt;
+  const launch_facts* const found = log.find(number);
+  return found != nullptr ? std::optional(*found) : std::nullopt;
 }
 
 std::vector<launch_facts> unsettled_launches() {

@@ -12,16 +12,19 @@ const std::string& kernel_name(const kernel_ref& kernel);
 
 /// Returns the launch's number, which is never 0.
 std::uint32_t log_launch(const launch_facts& launch);
+/// For one that the runtime took. Only a wait that starts after this is sure to cover it.
+void note_submitted(std::uint32_t number);
 /// For one that the runtime refused.
 void forget_launch(std::uint32_t number);
 
+std::uint64_t submitted_launches() noexcept;
 std::uint32_t last_launch_number() noexcept;
 inline bool not_after(std::uint32_t a, std::uint32_t b) {
   return static_cast<std::int32_t>((b - a) << 1) >= 0;
 }
 
-/// Notes that a wait found no fault in the launches up to `last` on a stream, or with no stream on a device.
-void settle_launches(std::uint32_t last, int device, cudaStream_t stream);
+/// Notes that a wait found no fault in the submissions up to `last` on a stream, or with none on a device.
+void settle_launches(std::uint64_t last, int device, cudaStream_t stream);
 
 /// The launch of that number, if it is captured or no wait has settled it.
 std::optional<launch_facts> find_open_launch(std::uint32_t number);

@@ -41,8 +41,10 @@ cudaError_t set_state(context& home, std::uint32_t* state, std::uint32_t value,
 
 void mark_freed(record& entry, cudaStream_t stream) noexcept {
   if (entry.device_state == nullptr) return;
-  succeeded(set_state(*entry.home, entry.device_state, key_of(entry.id) + 1, stream));
-  if (stream != nullptr) entry.gone = marker::place(*entry.home, stream);
+  insist([&] { return set_state(*entry.home, entry.device_state, key_of(entry.id) + 1, stream); });
+  if (stream == nullptr) return;
+  entry.gone = marker::place(*entry.home, stream);
+  if (entry.gone == nullptr) succeeded(cudaStreamSynchronize(stream));
 }
 
 void expect_live(record_id id, const role& as, site at) {

@@ -15,6 +15,12 @@ struct notes_lock : std::mutex {};  // Unlike the above, never held across a cal
 bool is_set(const std::uint32_t& flag) { return __atomic_load_n(&flag, __ATOMIC_ACQUIRE) != 0; }
 bool clear(std::uint32_t& flag) { return __atomic_exchange_n(&flag, 0, __ATOMIC_ACQ_REL) != 0; }
 
+/// A copy that went missing would lose a fault, repeat one, or keep a slot taken for good.
+template <class T>
+bool transfer(context& c, T* to, const T* from) {
+  return insist([&] { return c.copy_now(to, from, sizeof(T)); });
+}
+
 /// Adds what the other failing threads left in the claim.
 arrived_fault merge(const fault_note& note, const fault_claim& claim, int device) {
   arrived_fault fault;
@@ -35,13 +41,13 @@ void empty_mailbox(context& c, std::vector<arrived_fault>& faults) {
     if (!is_set(c.box.ready[slot])) continue;
     // This round trip also gives the note, which was written with no fence, ample time to land.
     fault_claim claim{};
-    const bool reachable = c.alive() && succeeded(c.copy_now(&claim, c.route.claims + slot, sizeof claim));
+    const bool reachable = c.alive() && transfer(c, &claim, c.route.claims + slot);
     {
       const std::lock_guard lock(forever<notes_lock>());
       faults.push_back(merge(c.box.notes[slot], claim, c.device));
       clear(c.box.ready[slot]);
     }
-    if (reachable) succeeded(c.copy_now(c.route.claims + slot, &vacant, sizeof vacant));
+    if (reachable) transfer(c, c.route.claims + slot, &vacant);
   }
 }
 
@@ -49,10 +55,10 @@ void empty_mailbox(context& c, std::vector<arrived_fault>& faults) {
 void sweep_ports(context& c, std::vector<arrived_fault>& faults) {
   for (fault_port* address : c.unswept_ports) {
     fault_port port{};
-    if (!c.alive() || !succeeded(c.copy_now(&port, address, sizeof port)) || port.spare_ready == 0) continue;
+    if (!c.alive() || !transfer(c, &port, address) || port.spare_ready == 0) continue;
     faults.push_back(merge(port.spare_note, port.spare_claim, c.device));
     const std::uint32_t taken = 0;
-    succeeded(c.copy_now(&address->spare_ready, &taken, sizeof taken));
+    transfer(c, &address->spare_ready, &taken);
   }
 }
 

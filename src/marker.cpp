@@ -54,8 +54,8 @@ bool marker::came_before(const marker& other) const noexcept {
   return succeeded(cudaEventElapsedTime(&ms, event_, other.event_)) && ms > resolution_ms;
 }
 
-void marker::hold_back(cudaStream_t stream) const noexcept {
-  if (pending()) succeeded(cudaStreamWaitEvent(stream, event_, 0));
+cudaError_t marker::hold_back(cudaStream_t stream) const noexcept {
+  return passed() ? cudaSuccess : cudaStreamWaitEvent(stream, event_, 0);
 }
 
 cudaError_t marker::wait() const noexcept {
@@ -67,7 +67,7 @@ cudaError_t marker::wait() const noexcept {
 
 unsigned long long stream_identity(cudaStream_t stream) noexcept {
   unsigned long long id = 0;
-  succeeded(cudaStreamGetId(stream, &id));
+  insist([&] { return cudaStreamGetId(stream, &id); });
   return id;
 }
 

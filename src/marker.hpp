@@ -23,6 +23,9 @@ class marker {
 
   /// Whether the stream is known not to have come this far.
   bool pending() const noexcept;
+  /// Whether it is known to have, or never will. If the runtime cannot say, this and `pending` are both
+  /// false.
+  bool passed() const noexcept { return !pending() && (reached_ || !home_.alive()); }
   /// Whether an earlier question found that it had. Does not call the runtime.
   bool known_reached() const noexcept { return reached_; }
   /// For one that has been reached: whether that is known to have happened before `other` was.
@@ -30,7 +33,7 @@ class marker {
 
   cudaError_t wait() const noexcept;
   /// Makes later work on `stream` wait for this point.
-  void hold_back(cudaStream_t stream) const noexcept;
+  cudaError_t hold_back(cudaStream_t stream) const noexcept;
 
  private:
   context& home_;

@@ -80,7 +80,10 @@ void make_room(context& home, std::size_t wanted, const call_site& call) {
       if (entry->home == &home && entry->shadow != nullptr) shadowed.push_back(entry->id);
     }
   }
-  for (const record_id id : shadowed) note_wholly_written(id, call);
+  for (const record_id id : shadowed) {
+    note_wholly_written(id, call);
+    await_leases(id);
+  }
   {
     const waiting_scope waiting;
     check(wait_sparing_captures(), call);
@@ -114,7 +117,7 @@ void free_with_shadow(record& entry, memory kind) {
   }
   if (!pooled)
     mark_freed(entry, nullptr);  // Only now, since `cudaFree` has waited for the kernels that use it.
-  if (entry.checked) succeeded(deallocate(entry, kind, take_shadow(entry.id)));
+  if (entry.checked) check_later(deallocate(entry, kind, take_shadow(entry.id)), destructor);
 }
 
 }  // namespace
@@ -171,6 +174,7 @@ void close_record(record& entry, ending how, site at) noexcept {
   const bool pooled = facts.kind == memory::pooled;
   if (pooled && entry.checked) follow_other_streams(entry);
   end_record(entry, how, at);
+  if (entry.checked) await_leases(entry.id);
   if (pooled && !entry.made_in_capture && is_capturing(entry.on.get())) {
     // A graph can free only what it allocated.
     const std::lock_guard lock(entry.home->mutex);

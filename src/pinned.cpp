@@ -59,7 +59,7 @@ void hold_pinned(const std::byte* address, unsigned long long stream, marker_ptr
   if (!new_stream || buffer->held.size() % prune_every != 0) return;
   lock.unlock();
   for (const auto& [id, hold] : table.holds_around(address)) {
-    if (hold->pending()) continue;
+    if (!hold->passed()) continue;
     const std::lock_guard again(table.mutex);
     const auto current = buffer->held.find(id);
     if (current != buffer->held.end() && current->second == hold) buffer->held.erase(current);

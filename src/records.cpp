@@ -39,7 +39,7 @@ struct record_table {
     record* const oldest = retired.front();
     retired.pop_front();
     lock.unlock();
-    if (oldest->gone == nullptr || !oldest->gone->pending()) return oldest;
+    if (oldest->gone == nullptr || oldest->gone->passed()) return oldest;
     lock.lock();
     retired.push_back(oldest);
     return nullptr;

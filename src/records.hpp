@@ -35,6 +35,7 @@ struct record {
   // Belong to written.cpp.
   std::byte* shadow = nullptr;
   bool wholly_written = true;
+  std::atomic<unsigned> leases{0};
   unsigned launches = 0;
   std::size_t words_seen_written = 0;
   std::vector<std::pair<std::size_t, std::size_t>> written_ranges;

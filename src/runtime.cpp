@@ -28,26 +28,26 @@ cudaError_t wait_sparing_captures() noexcept {
 int device_count() noexcept {
   static std::atomic<int> known{0};
   int devices = known.load(std::memory_order_relaxed);
-  if (devices == 0 && succeeded(cudaGetDeviceCount(&devices)))
+  if (devices == 0 && insist([&] { return cudaGetDeviceCount(&devices); }))
     known.store(devices, std::memory_order_relaxed);
   return devices;
 }
 
 int device_attribute(cudaDeviceAttr attribute, int device) noexcept {
   int value = 0;
-  return succeeded(cudaDeviceGetAttribute(&value, attribute, device)) ? value : 0;
+  return insist([&] { return cudaDeviceGetAttribute(&value, attribute, device); }) ? value : 0;
 }
 
 device_scope::device_scope(std::optional<int> device) noexcept {
   int current = 0;
-  if (device && device_count() > 1 && succeeded(cudaGetDevice(&current)) && current != *device &&
-      succeeded(cudaSetDevice(*device))) {
+  if (device && device_count() > 1 && insist([&] { return cudaGetDevice(&current); }) && current != *device &&
+      insist([&] { return cudaSetDevice(*device); })) {
     previous_ = current;
   }
 }
 
 device_scope::~device_scope() {
-  if (previous_ >= 0) succeeded(cudaSetDevice(previous_));
+  if (previous_ >= 0) insist([this] { return cudaSetDevice(previous_); });
 }
 
 }  // namespace cuguard::detail

@@ -30,6 +30,12 @@ inline bool succeeded(cudaError_t status) noexcept {
   return status == cudaSuccess;
 }
 
+/// For a call that can be repeated, and whose failure can neither be thrown nor be made up for: tries twice.
+template <class Call>
+bool insist(Call call) noexcept {
+  return succeeded(call()) || succeeded(call());
+}
+
 /// Whether the error lasts until the process ends.
 bool kills_context(cudaError_t status) noexcept;
 
@@ -58,13 +64,20 @@ class device_scope {
 /// Within its scope, calls such as `cudaMalloc` and `cudaEventQuery` do not ruin any thread's capture.
 class relaxed_capture {
  public:
-  relaxed_capture() noexcept { succeeded(cudaThreadExchangeStreamCaptureMode(&mode_)); }
+  relaxed_capture() noexcept : entered_(exchange()) {}
   relaxed_capture(const relaxed_capture&) = delete;
   relaxed_capture& operator=(const relaxed_capture&) = delete;
-  ~relaxed_capture() { succeeded(cudaThreadExchangeStreamCaptureMode(&mode_)); }
+  ~relaxed_capture() {
+    if (entered_) exchange();
+  }
 
  private:
+  bool exchange() noexcept {
+    return insist([this] { return cudaThreadExchangeStreamCaptureMode(&mode_); });
+  }
+
   cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+  bool entered_;
 };
 
 }  // namespace cuguard::detail

@@ -128,7 +128,8 @@ bool copy_staged(const staged_copy& copy, cudaStream_t stream, const call_site& 
 
   // One at a time bounds the threads and the pinned memory. Another caller brings a thread of its own anyway.
   const std::unique_lock lock(forever<staging_lock>(), std::try_to_lock);
-  if (!lock || (threads = reserve_chunks(home, threads)) < 2) return false;
+  threads = lock ? reserve_chunks(home, threads) : 0;
+  if (threads < 2) return false;
 
   shared_copy shared(copy, home);
   std::vector<std::thread> helpers;
@@ -140,6 +141,8 @@ bool copy_staged(const staged_copy& copy, cudaStream_t stream, const call_site& 
   }
   shared.work(home.staging[0]);
   for (std::thread& helper : helpers) helper.join();
+  // A chunk whose wait failed may still be on its way, and the next copy would overwrite it.
+  if (!succeeded(shared.status())) succeeded(cudaStreamSynchronize(home.private_stream));
   check(shared.status(), call);
   return true;
 }

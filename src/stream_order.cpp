@@ -112,7 +112,8 @@ void operation::begin() {
     s.later_start = start;
     if (start != nullptr) watch(std::move(s));
   }
-  for (const marker_ptr& prerequisite : prerequisites) prerequisite->hold_back(stream_);
+  for (const marker_ptr& prerequisite : prerequisites)
+    check(prerequisite->hold_back(stream_), {common_.call, common_.at});
 }
 
 marker_ptr operation::end() {

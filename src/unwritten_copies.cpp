@@ -54,7 +54,7 @@ unwritten_elements find_unwritten(const tracked& t, const region& from, element 
 }  // namespace
 
 void review_download(const region& from, element type, const call_site& call) {
-  const auto t = find_tracked(from.id);
+  auto t = find_tracked(from.id);
   if (!t || from.size() == 0 || !t->home->alive()) return;
 
   // A kernel that takes `data()` sets the state itself.
@@ -64,6 +64,7 @@ void review_download(const region& from, element type, const call_site& call) {
 
   const unwritten_elements found = find_unwritten(*t, from, type, call);
   if (found.count != 0) {
+    t.reset();  // The handler may free the buffer.
     warn(report_unwritten_copy(call.name, found.count, found.first, from.size(), type, find_buffer(from.id)),
          call.at);
   } else if (from.data == t->data &&
@@ -86,7 +87,7 @@ void review_finished_downloads() {
     auto download = std::move(deferred.list.front());
     deferred.list.pop_front();
     lock.unlock();
-    const bool finished = !download.end->pending();
+    const bool finished = download.end->passed();
     if (finished) review_download(download.from, download.type, download.call);
     lock.lock();
     if (!finished) deferred.list.push_back(std::move(download));

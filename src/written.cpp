@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <thread>
 
 namespace cuguard::detail {
 namespace {
@@ -90,11 +91,23 @@ std::size_t first_unmarked(const tracked& t, std::size_t from, const call_site& 
 std::optional<tracked> find_tracked(record_id id) {
   if (id == 0) return std::nullopt;
   const records_lock records;
-  const record* const e = records.find_live(id);
+  record* const e = records.find_live(id);
   if (e == nullptr || e->wholly_written) return std::nullopt;
   const buffer_facts& facts = e->facts;
-  return tracked{
-      id, e->home, e->device_state, e->shadow, facts.data, facts.bytes(), facts.kind == memory::pooled};
+  ++e->leases;
+  return tracked{id,
+                 e->home,
+                 e->device_state,
+                 e->shadow,
+                 facts.data,
+                 facts.bytes(),
+                 facts.kind == memory::pooled,
+                 tracked::lease(e)};
+}
+
+void await_leases(record_id id) noexcept {
+  const record* const entry = records_lock().find(id);
+  while (entry != nullptr && entry->leases != 0) std::this_thread::yield();
 }
 
 void start_as_written(record& entry, const call_site& call) {
@@ -127,11 +140,8 @@ void start_tracking(record& entry, const buffer_facts& facts, const call_site& c
   check(entry.wholly_written ? set_state(*entry.home, entry.device_state, key_of(entry.id), stream)
                              : cudaMemsetAsync(entry.shadow, 0, words, stream),
         call);
-  if (pooled) {
-    entry.ready = marker::place(*entry.home, stream);
-  } else {
-    check(cudaStreamSynchronize(stream), call);
-  }
+  if (pooled) entry.ready = marker::place(*entry.home, stream);
+  if (entry.ready == nullptr) check(cudaStreamSynchronize(stream), call);
 }
 
 std::uintptr_t shadow_bias(const record& entry) {
@@ -184,7 +194,7 @@ bool is_live_and_written(record_id id, const call_site& call) {
     ready = entry->ready;
   }
   const auto t = find_tracked(id);
-  if (!t || (ready != nullptr && ready->pending())) return false;
+  if (!t || (ready != nullptr && !ready->passed())) return false;
 
   seen = first_unmarked(*t, seen, call);
   if (seen == words_in(t->bytes)) {
@@ -197,6 +207,7 @@ bool is_live_and_written(record_id id, const call_site& call) {
 }
 
 std::byte* take_shadow(record_id id) noexcept {
+  await_leases(id);
   const records_lock records;
   record* const entry = records.find(id);
   if (entry == nullptr || entry->shadow == nullptr) return nullptr;

@@ -14,7 +14,13 @@ namespace cuguard::detail {
 inline std::size_t words_in(std::size_t bytes) { return (bytes + word_bytes - 1) / word_bytes; }
 
 /// A copy of what is needed of a record, so that the runtime can be called without its lock.
+/// While it lives, no other thread frees the memory or the shadow.
 struct tracked {
+  struct end_lease {
+    void operator()(record* entry) const noexcept { --entry->leases; }
+  };
+  using lease = std::unique_ptr<record, end_lease>;
+
   record_id id;
   context* home;
   std::uint32_t* state;
@@ -22,10 +28,14 @@ struct tracked {
   const std::byte* data;
   std::size_t bytes;
   bool pooled;
+  lease held;
 };
 
 /// Nothing unless the allocation is live and may have unwritten elements.
 std::optional<tracked> find_tracked(record_id id);
+
+/// Waits until no thread has a `tracked` of an allocation that has ended or is wholly written.
+void await_leases(record_id id) noexcept;
 
 /// Poisons new memory and gives it a shadow. If there is no room for that, it counts as written.
 void start_tracking(record& entry, const buffer_facts& facts, const call_site& call);

@@ -40,10 +40,15 @@ machine::machine(int devices, std::size_t bytes_per_device)
 }
 
 machine& machine::instance() {
-  static machine& only =
-      *new machine(static_cast<int>(setting("CUGUARD_EMULATOR_DEVICES", 1, 0, 64)),
-                   static_cast<std::size_t>(setting("CUGUARD_EMULATOR_MEMORY_MB", 8192, 1, 1 << 20)) << 20);
-  return only;
+  // ThreadSanitizer sees `call_once` from outside this library, but not the guard of a static.
+  static std::once_flag once;
+  static machine* only = nullptr;
+  std::call_once(once, [] {
+    only =
+        new machine(static_cast<int>(setting("CUGUARD_EMULATOR_DEVICES", 1, 0, 64)),
+                    static_cast<std::size_t>(setting("CUGUARD_EMULATOR_MEMORY_MB", 8192, 1, 1 << 20)) << 20);
+  });
+  return *only;
 }
 
 device_state& machine::device(int ordinal) {
