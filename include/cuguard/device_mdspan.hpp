@@ -101,6 +101,8 @@ class device_mdspan {
   CUGUARD_INLINE explicit operator bool() const { return core_.run.base != nullptr; }
   CUGUARD_INLINE friend bool operator==(const device_mdspan& m, std::nullptr_t) { return !m; }
   CUGUARD_INLINE friend bool operator!=(const device_mdspan& m, std::nullptr_t) { return !!m; }
+  CUGUARD_INLINE friend bool operator==(std::nullptr_t, const device_mdspan& m) { return !m; }
+  CUGUARD_INLINE friend bool operator!=(std::nullptr_t, const device_mdspan& m) { return !!m; }
 
  private:
   friend detail::access;

@@ -168,7 +168,10 @@ report report_kernel_fault(const arrived_fault& fault) {
   for (std::size_t i = 0; i < std::min(fault.suspects.size(), most_listed); ++i) {
     finding.add(i == 0 ? "launched" : "", (i == 0 ? "probably " : "or ") + summary(fault.suspects[i]));
   }
-  add_life(finding, fault.buffer);
+  // A buffer that was freed after the kernel failed is not the cause, and must not look like it.
+  std::optional<buffer_facts> buffer = fault.buffer;
+  if (buffer && fault.note.what != fault::stale) buffer->end = ending::none;
+  add_life(finding, buffer);
   if (std::string hint = launch_hint(fault.note); !hint.empty() && !is_null(access)) finding.hint(hint);
   return finding;
 }

@@ -36,6 +36,8 @@ report report_size_mismatch(const char* call, const transfer_side& to, const tra
   const std::size_t a = to.rows * to.cols;
   const std::size_t b = from.rows * from.cols;
   const bool given_in_bytes = type.bytes > 1 && (a == b * type.bytes || b == a * type.bytes);
+  if (a == 0 && !to.buffer)
+    return finding.hint("the destination is never resized: size it first, or use to_vector");
   return finding.hint(given_in_bytes ? "counts are in elements, never bytes" : "use subspan to copy a part");
 }
 

@@ -80,7 +80,7 @@ report report_bad_launch(cudaError_t status, const launch_facts& launch, const c
   if (!found) found = find_too_much_shared(launch, kernel);
   if (!found) found = report(errc::bad_launch, cat("the runtime refused it with ", cudaGetErrorName(status)));
   found->facts.status = status;
-  return found->add("launch", summary(launch));
+  return found->add("launch", describe_launch(launch));
 }
 
 }  // namespace cuguard::detail

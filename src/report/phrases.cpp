@@ -104,9 +104,11 @@ std::string kernel_title(const std::string& mangled) {
   return "kernel " + name;
 }
 
-std::string summary(const launch_facts& launch) {
-  return cat(place(launch.at), ", ", kernel_title(*launch.kernel), ", ", extents(launch.grid, "block"),
-             " of ", extents(launch.block, "thread"), ", device ", launch.device,
+std::string summary(const launch_facts& launch) { return place(launch.at) + ", " + describe_launch(launch); }
+
+std::string describe_launch(const launch_facts& launch) {
+  return cat(kernel_title(*launch.kernel), ", ", extents(launch.grid, "block"), " of ",
+             extents(launch.block, "thread"), ", device ", launch.device,
              launch.captured ? ", in a graph" : "");
 }
 

@@ -39,6 +39,8 @@ std::string subject(const role& as);
 std::string kernel_title(const std::string& mangled);
 /// `saxpy.cu:14, kernel saxpy, 4 blocks of 256 threads, device 0`.
 std::string summary(const launch_facts& launch);
+/// The same without the line.
+std::string describe_launch(const launch_facts& launch);
 
 inline constexpr const char* stale_hint =
     "the view outlived its memory: keep the buffer alive, or take a new view after a resize";

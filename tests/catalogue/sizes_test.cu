@@ -20,6 +20,12 @@ TEST(Sizes, Row14ACopyIntoASmallerBufferChangesNothing) {
   EXPECT_EQ(to_vector(small), std::vector<double>(50, 1.0));
 }
 
+TEST(Sizes, Row14ADownloadDoesNotResizeItsVector) {
+  const auto data = to_device(std::vector{1});
+  std::vector<int> host;
+  EXPECT_REFUSED(download(host, data), size_mismatch, "0 x int", "to_vector");
+}
+
 TEST(Sizes, Row16AByteOffsetIsUsedAsAnElementOffset) {
   device_buffer<float> data("data", 20);
   EXPECT_REFUSED(data.subspan(10 * sizeof(float), 10), out_of_bounds,

@@ -66,6 +66,14 @@ TEST_F(Faults, ADereferenceHasNoLineButAllTheRest) {
                 "launched");
 }
 
+TEST_F(Faults, ABufferThatDiesAfterTheFaultIsNotCalledFreed) {
+  launch(write_at<int>, {1, 1}, data.subspan(1), 3);
+  data.reset();
+  const error e = caught_by_waiting();
+  EXPECT_REPORT(e, out_of_bounds, "index 3 of \"data\" (3 x int)");
+  EXPECT_FALSE(support::says(e, {"freed"}));
+}
+
 TEST_F(Faults, ASubspanSaysWhereItLies) {
   launch(write_at<int>, {1, 1}, data.subspan(1, 2), 2);
   EXPECT_REPORT(caught_by_waiting(), out_of_bounds, "index 2 of \"data\" (2 x int)", "starts at element 1");

@@ -96,6 +96,8 @@ class flat_owner : public owner<Buffer, T, Kind> {
   Span<const T> subspan(count offset, count n, site at = site::here()) const& {
     return part<const T>(offset, n, at);
   }
+  Span<T> subspan(count offset, site at = site::here()) & { return span(at).subspan(offset, at); }
+  Span<const T> subspan(count offset, site at = site::here()) const& { return span(at).subspan(offset, at); }
   iterator begin(site at = site::here()) & { return start<T>(at); }
   iterator end(site at = site::here()) & { return start<T>(at) + this->size(); }
   const_iterator begin(site at = site::here()) const& { return start<const T>(at); }
@@ -113,6 +115,7 @@ class flat_owner : public owner<Buffer, T, Kind> {
   void span(store_the_buffer_in_a_variable = {}) const&& = delete;
   void cspan(store_the_buffer_in_a_variable = {}) const&& = delete;
   void subspan(count, count, store_the_buffer_in_a_variable = {}) const&& = delete;
+  void subspan(count, store_the_buffer_in_a_variable = {}) const&& = delete;
   void begin(store_the_buffer_in_a_variable = {}) const&& = delete;
   void end(store_the_buffer_in_a_variable = {}) const&& = delete;
   template <class I, class Advice = store_the_buffer_in_a_variable>
