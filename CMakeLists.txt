@@ -1,9 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
 project(cuguard VERSION 1.0.0 DESCRIPTION "Checked device memory for CUDA C++" LANGUAGES CXX)
 
-set(CUGUARD_CHECKS "${CUGUARD_CHECKS}" CACHE STRING "ON or OFF for all that links cuguard; empty follows NDEBUG")
+set(CUGUARD_CHECKS "" CACHE STRING "ON or OFF for all that links cuguard; empty follows NDEBUG")
+option(CUGUARD_INSTALL "Add cuguard to what `cmake --install` installs" ${PROJECT_IS_TOP_LEVEL})
 
-find_package(CUDAToolkit 12.8 REQUIRED GLOBAL)
+set(oldest_toolkit 12.9)
+find_package(CUDAToolkit ${oldest_toolkit} REQUIRED GLOBAL)
 find_package(Threads REQUIRED GLOBAL)
 include(cmake/cuguard-emulator.cmake)
 
@@ -12,6 +14,11 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 add_subdirectory(src)
+include(cmake/cuguard-checks.cmake)
+
+if(CUGUARD_INSTALL)
+  include(cmake/install.cmake)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   option(CUGUARD_EXAMPLES_ONLY "Leave out the tests, which need GoogleTest" OFF)

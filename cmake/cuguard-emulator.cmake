@@ -6,6 +6,12 @@
 # Both make ordinary targets. Name the .cu files here: target_sources() would hand them to nvcc.
 include_guard(GLOBAL)
 
+# The functions may be called from a directory that cannot see CUDA::toolkit.
+block()
+  get_target_property(toolkit CUDA::toolkit INTERFACE_INCLUDE_DIRECTORIES)
+  set_property(GLOBAL PROPERTY _cuguard_toolkit_headers ${toolkit})
+endblock()
+
 # A file has one language per directory, and a real CUDA target may use the same .cu file. So an emulated
 # target lists a generated C++ file in its place.
 function(_cuguard_replace_cuda_sources target result)
@@ -39,7 +45,7 @@ function(_cuguard_emulate target scope)
   target_compile_definitions(${target} ${scope} CUGUARD_EMULATOR CUGUARD_CHECKS=1)
 
   # Since CUDA 13, Thrust and libcu++ have a directory of their own, which nvcc searches unasked.
-  get_target_property(toolkit CUDA::toolkit INTERFACE_INCLUDE_DIRECTORIES)
+  get_property(toolkit GLOBAL PROPERTY _cuguard_toolkit_headers)
   list(TRANSFORM toolkit APPEND /cccl)
   target_include_directories(${target} SYSTEM PRIVATE ${toolkit})
 

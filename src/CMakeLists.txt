@@ -48,6 +48,7 @@ set_target_properties(cuguard_core PROPERTIES
   CXX_VISIBILITY_PRESET default)
 target_compile_features(cuguard_core PUBLIC cxx_std_17)
 target_compile_definitions(cuguard_core PRIVATE CUGUARD_BUILDING_LIBRARY)
+target_compile_options(cuguard_core PRIVATE $<$<CONFIG:>:-O2>)
 target_include_directories(cuguard_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(cuguard_core PUBLIC CUDA::toolkit PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -56,8 +57,11 @@ add_library(cuguard INTERFACE)
 add_library(cuguard::cuguard ALIAS cuguard)
 set(wants_shared_runtime $<STREQUAL:$<UPPER_CASE:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>,SHARED>)
 target_link_libraries(cuguard INTERFACE cuguard_core $<IF:${wants_shared_runtime},CUDA::cudart,CUDA::cudart_static>)
-if(NOT "${CUGUARD_CHECKS}" STREQUAL "")
-  target_compile_definitions(cuguard INTERFACE $<BUILD_INTERFACE:CUGUARD_CHECKS=$<BOOL:${CUGUARD_CHECKS}>>)
-endif()
+# The condition is for a directory without CUDA in a project that enables it elsewhere.
+target_compile_features(cuguard INTERFACE $<$<NOT:$<CUDA_COMPILER_ID:>>:cuda_std_17>)
 
-add_subdirectory(emulator)
+if(PROJECT_IS_TOP_LEVEL OR CUGUARD_INSTALL)
+  add_subdirectory(emulator)
+else()
+  add_subdirectory(emulator EXCLUDE_FROM_ALL)
+endif()

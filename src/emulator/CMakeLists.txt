@@ -18,6 +18,7 @@ set_target_properties(cuguard_rewriter PROPERTIES EXPORT_NAME rewriter)
 # Shared, so that a process has one emulated machine however many of its modules link this.
 add_library(cuguard_emulator SHARED
   api/allocation.cpp
+  api/cuda_12.cpp
   api/device_settings.cpp
   api/devices.cpp
   api/errors.cpp
@@ -65,10 +66,7 @@ set_target_properties(cuguard_emulator PROPERTIES
 cmake_path(SET public_headers NORMALIZE "${CMAKE_CURRENT_SOURCE_DIR}/../../include")
 target_include_directories(cuguard_emulator PUBLIC "$<BUILD_INTERFACE:${public_headers}>")
 # These shadow the toolkit's headers, so they come before it.
-include(GNUInstallDirs)
-target_include_directories(cuguard_emulator INTERFACE
-  "$<BUILD_INTERFACE:${public_headers}/cuguard/emulator/toolkit>"
-  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/cuguard/emulator/toolkit>")
+target_include_directories(cuguard_emulator INTERFACE "$<BUILD_INTERFACE:${public_headers}/cuguard/emulator/toolkit>")
 # CUDA::toolkit is the headers alone.
 target_link_libraries(cuguard_emulator PUBLIC CUDA::toolkit Threads::Threads)
 

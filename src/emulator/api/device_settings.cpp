@@ -1,6 +1,4 @@
 // A device's limits, flags and preferences. They are kept and given back, and change nothing else.
-#include <cuda_profiler_api.h>
-
 #include "runtime/gate.hpp"
 
 namespace cuguard::detail::emulator {
@@ -64,10 +62,11 @@ cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache cacheConfig) {
 }
 
 // As on a card with no profiler attached, these succeed and do nothing.
-cudaError_t cudaProfilerStart() {
+// Their header is a package of its own, which not every toolkit has.
+extern "C" cudaError_t cudaProfilerStart() {
   return runtime_call([](machine&) {});
 }
 
-cudaError_t cudaProfilerStop() {
+extern "C" cudaError_t cudaProfilerStop() {
   return runtime_call([](machine&) {});
 }

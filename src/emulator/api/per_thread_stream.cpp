@@ -103,10 +103,12 @@ cudaError_t cudaMemcpyFromSymbolAsync_ptsz(void* dst, const void* symbol, size_t
   return cudaMemcpyFromSymbolAsync(dst, symbol, count, offset, kind, per_thread(stream));
 }
 
+#if CUDART_VERSION >= 13000
 cudaError_t cudaMemPrefetchAsync_ptsz(const void* address, size_t count, cudaMemLocation location,
                                       unsigned flags, cudaStream_t stream) {
   return cudaMemPrefetchAsync(address, count, location, flags, per_thread(stream));
 }
+#endif
 
 cudaError_t cudaStreamAttachMemAsync_ptsz(cudaStream_t stream, void* address, size_t length, unsigned flags) {
   return cudaStreamAttachMemAsync(per_thread(stream), address, length, flags);
@@ -129,12 +131,14 @@ cudaError_t cudaStreamEndCapture_ptsz(cudaStream_t stream, cudaGraph_t* graph) {
   return cudaStreamEndCapture(per_thread(stream), graph);
 }
 
+#if CUDART_VERSION >= 13000
 cudaError_t cudaStreamGetCaptureInfo_ptsz(cudaStream_t stream, cudaStreamCaptureStatus* status,
                                           unsigned long long* id, cudaGraph_t* graph,
                                           const cudaGraphNode_t** nodes, const cudaGraphEdgeData** edges,
                                           size_t* count) {
   return cudaStreamGetCaptureInfo(per_thread(stream), status, id, graph, nodes, edges, count);
 }
+#endif
 
 cudaError_t cudaGraphUpload_ptsz(cudaGraphExec_t graph, cudaStream_t stream) {
   return cudaGraphUpload(graph, per_thread(stream));

@@ -1,0 +1,30 @@
+# The installed package, and the archive of it that CPack makes.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_directory "${CMAKE_INSTALL_LIBDIR}/cmake/cuguard")
+
+install(DIRECTORY include/cuguard TYPE INCLUDE)
+install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/cuguard")
+install(TARGETS cuguard cuguard_core EXPORT cuguard-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(TARGETS cuguard_emulator EXPORT cuguard-targets
+        INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}" "${CMAKE_INSTALL_INCLUDEDIR}/cuguard/emulator/toolkit")
+install(TARGETS cuguard_rewriter EXPORT cuguard-targets DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/cuguard")
+install(EXPORT cuguard-targets NAMESPACE cuguard:: DESTINATION "${package_directory}")
+
+configure_file(cmake/cuguard-config.cmake.in package/cuguard-config.cmake @ONLY)
+write_basic_package_version_file(package/cuguard-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES cmake/cuguard-checks.cmake cmake/cuguard-emulator.cmake
+              "${PROJECT_BINARY_DIR}/package/cuguard-config.cmake"
+              "${PROJECT_BINARY_DIR}/package/cuguard-config-version.cmake"
+        DESTINATION "${package_directory}")
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_SYSTEM_NAME "cuda${CUDAToolkit_VERSION_MAJOR}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}")
+  set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
+  set(CPACK_SOURCE_GENERATOR TGZ)
+  set(CPACK_SOURCE_IGNORE_FILES "/\\.git/" "^${PROJECT_SOURCE_DIR}/build")
+  set(CPACK_VERBATIM_VARIABLES ON)
+  include(CPack)
+endif()

@@ -1,0 +1,66 @@
+// The entry points whose parameters differ in CUDA 12. The other files define CUDA 13's forms, which under
+// CUDA 12's headers are C++ overloads; these forward to them.
+#include <cuda_runtime_api.h>
+
+#if CUDART_VERSION < 13000
+
+cudaError_t cudaMemPrefetchAsync(const void*, size_t, cudaMemLocation, unsigned, cudaStream_t);
+cudaError_t cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, cudaMemLocation);
+cudaError_t cudaStreamGetCaptureInfo(cudaStream_t, cudaStreamCaptureStatus*, unsigned long long*,
+                                     cudaGraph_t*, const cudaGraphNode_t**, const cudaGraphEdgeData**,
+                                     size_t*);
+
+namespace {
+
+cudaMemLocation location_of(int device) {
+  return {device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, device};
+}
+
+cudaStream_t per_thread(cudaStream_t stream) { return stream ? stream : cudaStreamPerThread; }
+
+}  // namespace
+
+extern "C" {
+
+cudaError_t cudaMemAdvise(const void* address, size_t count, cudaMemoryAdvise advice, int device) {
+  return cudaMemAdvise(address, count, advice, location_of(device));
+}
+
+cudaError_t cudaMemAdvise_v2(const void* address, size_t count, cudaMemoryAdvise advice,
+                             cudaMemLocation location) {
+  return cudaMemAdvise(address, count, advice, location);
+}
+
+cudaError_t cudaMemPrefetchAsync(const void* address, size_t count, int device, cudaStream_t stream) {
+  return cudaMemPrefetchAsync(address, count, location_of(device), 0, stream);
+}
+
+cudaError_t cudaMemPrefetchAsync_ptsz(const void* address, size_t count, int device, cudaStream_t stream) {
+  return cudaMemPrefetchAsync(address, count, device, per_thread(stream));
+}
+
+cudaError_t cudaMemPrefetchAsync_v2(const void* address, size_t count, cudaMemLocation location,
+                                    unsigned flags, cudaStream_t stream) {
+  return cudaMemPrefetchAsync(address, count, location, flags, stream);
+}
+
+cudaError_t cudaMemPrefetchAsync_v2_ptsz(const void* address, size_t count, cudaMemLocation location,
+                                         unsigned flags, cudaStream_t stream) {
+  return cudaMemPrefetchAsync(address, count, location, flags, per_thread(stream));
+}
+
+cudaError_t cudaStreamGetCaptureInfo_v2(cudaStream_t stream, cudaStreamCaptureStatus* status,
+                                        unsigned long long* id, cudaGraph_t* graph,
+                                        const cudaGraphNode_t** nodes, size_t* count) {
+  return cudaStreamGetCaptureInfo(stream, status, id, graph, nodes, nullptr, count);
+}
+
+cudaError_t cudaStreamGetCaptureInfo_v2_ptsz(cudaStream_t stream, cudaStreamCaptureStatus* status,
+                                             unsigned long long* id, cudaGraph_t* graph,
+                                             const cudaGraphNode_t** nodes, size_t* count) {
+  return cudaStreamGetCaptureInfo_v2(per_thread(stream), status, id, graph, nodes, count);
+}
+
+}  // extern "C"
+
+#endif

@@ -1,0 +1,18 @@
+# Each test builds and runs the outside project in project/, or one of its programs, as a user would.
+# Those programs are built with none of this build's flags, so they could not link a sanitized library.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize|--coverage" OR NOT CUGUARD_INSTALL)
+  return()
+endif()
+
+set(environment
+  "CMAKE=${CMAKE_COMMAND}" "CPACK=${CMAKE_CPACK_COMMAND}" "CONFIG=$<CONFIG>" "BUILD=${PROJECT_BINARY_DIR}"
+  "CXX=${CMAKE_CXX_COMPILER}" "NVCC=${CMAKE_CUDA_COMPILER}" "CUDAHOSTCXX=${CMAKE_CUDA_HOST_COMPILER}"
+  "LIBDIR=${CMAKE_INSTALL_LIBDIR}")
+
+foreach(check installed archive subdirectory fetched library_alone nvcc_command)
+  add_test(NAME package.${check} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/check.sh" ${check})
+  set_tests_properties(package.${check} PROPERTIES
+    ENVIRONMENT "${environment};WORK=${CMAKE_CURRENT_BINARY_DIR}/${check}" LABELS package TIMEOUT 600)
+endforeach()
+# Installing and packing both write a manifest into the build directory.
+set_tests_properties(package.installed package.archive package.nvcc_command PROPERTIES RESOURCE_LOCK manifest)

@@ -1,0 +1,131 @@
+#!/usr/bin/env bash
+# Runs the function that the argument names. CMakeLists.txt sets the environment.
+set -euo pipefail
+
+here=$(realpath "$(dirname "$0")")
+root=$(realpath "$here/../..")
+rm -rf "$WORK"
+mkdir -p "$WORK"
+cd "$WORK"
+
+unset CMAKE_BUILD_TYPE CXXFLAGS CUDAFLAGS GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE
+export CMAKE_BUILD_PARALLEL_LEVEL=1 CUDAARCHS=75-virtual
+# The checks below expect one configuration for each build directory.
+[[ ${CMAKE_GENERATOR:-} == Ninja ]] || export CMAKE_GENERATOR="Unix Makefiles"
+
+fail() {
+  echo "FAILED: $*" >&2
+  exit 1
+}
+
+configure() {
+  "$CMAKE" -B build -Werror=dev --no-warn-unused-cli -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
+    -DCUDAToolkit_ROOT="$(dirname "$(dirname "$NVCC")")" -DCMAKE_CUDA_COMPILER="$NVCC" \
+    -DCMAKE_CXX_COMPILER_LAUNCHER="$here/reuse_objects.sh" "$@"
+}
+
+build_project() {
+  configure -S "$here/project" "$@"
+  "$CMAKE" --build build
+}
+
+# expect <output> <program>
+expect() {
+  local output
+  output=$("$2") || fail "$2 exited with $?: $output"
+  [[ $output == "$1" ]] || fail "$2 printed '$output', not '$1'"
+}
+
+install_and_move() {
+  "$CMAKE" --install "$BUILD" --config "$CONFIG" --prefix "$WORK/first" >/dev/null
+  mv first "$1"
+  if grep -rF -e "$root" -e "$BUILD" "$1/$LIBDIR/cmake"; then fail "the package names the tree it came from"; fi
+}
+
+expect_no_tests() {
+  if grep '"file":' build/compile_commands.json | grep -vF -e "$here/project/" -e .emulated/ | grep -v /src/; then
+    fail "more than the library is built"
+  fi
+}
+
+expect_optimised_library() {
+  grep -q -e '-O2 .*/src/allocation\.cpp"' build/compile_commands.json || fail "the library is not optimised"
+}
+
+# The project sets no flags, so any warning, optimisation or definition on its files came from cuguard.
+expect_no_leaked_flags() {
+  if grep '"command":.*/project/gpu/' build/compile_commands.json | grep -oE -e ' -(W|O|D|f|Xcompiler|-ext)[^ ]*' |
+    grep -vE 'CUGUARD_CHECKS|forward-unknown'; then
+    fail "flags leaked"
+  fi
+}
+
+installed() {
+  install_and_move "moved prefix"
+  build_project -DWAY=package -DCMAKE_PREFIX_PATH="$WORK/moved prefix" -DCUGUARD_CHECKS=OFF \
+    -DCMAKE_CXX_STANDARD=14 -DCMAKE_CUDA_STANDARD=14
+  expect "CUDA release, C++ release" build/gpu/app
+  expect "out of bounds" build/emulated/app_cpu
+  expect_no_leaked_flags
+  if configure -S "$here/project" -DWANTED_VERSION=2 >refused.log 2>&1; then fail "version 2 was found"; fi
+  grep -q 'requested version "2"' refused.log || fail "$(cat refused.log)"
+}
+
+archive() {
+  "$CPACK" --config "$BUILD/CPackConfig.cmake" -C "$CONFIG" -B packed
+  mkdir unpacked
+  tar -xf packed/cuguard-*.tar.gz -C unpacked --strip-components=1
+  [[ -f unpacked/share/doc/cuguard/LICENSE ]] || fail "the archive has no licence"
+  build_project -DWAY=package -DCMAKE_PREFIX_PATH="$WORK/unpacked" -DWITH_GPU=OFF
+  expect "out of bounds" build/emulated/app_cpu
+}
+
+subdirectory() {
+  build_project -DWAY=subdirectory -DCUGUARD="$root" -DWITH_EMULATOR=OFF -DCUGUARD_CHECKS=OFF \
+    -DBUILD_TESTING=ON -DCMAKE_CUDA_STANDARD=14
+  expect "CUDA release, C++ release" build/gpu/app
+  expect_no_tests
+  expect_no_leaked_flags
+  expect_optimised_library
+  [[ -z $(find build -path '*/src/emulator/*' -name '*.o') ]] || fail "the unused emulator was built"
+  "$CMAKE" --install build --prefix "$WORK/prefix"
+  [[ ! -e prefix ]] || fail "cuguard is installed with the project"
+
+  build_project -DWITH_EMULATOR=ON -DWITH_GPU=OFF
+  expect "out of bounds" build/emulated/app_cpu
+}
+
+fetched() {
+  # A repository of the files as they are now, committed or not.
+  git init -q -b main repository
+  cp -r "$root"/{CMakeLists.txt,cmake,include,src} repository
+  git -C repository add .
+  git -C repository -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm Snapshot
+
+  build_project -DWAY=fetch -DCUGUARD="file://$WORK/repository" -DCUGUARD_CHECKS=ON \
+    -DCMAKE_CXX_FLAGS=-DNDEBUG -DCMAKE_CUDA_FLAGS=-DNDEBUG
+  expect "CUDA checked, C++ checked" build/gpu/app
+  expect "out of bounds" build/emulated/app_cpu
+  expect_no_tests
+}
+
+library_alone() {
+  configure -S "$root" -DBUILD_TESTING=OFF
+  expect_no_tests
+  expect_optimised_library
+  [[ -z $(find build -name CMakeCUDACompiler.cmake) ]] || fail "the CUDA language was enabled"
+}
+
+# The command is read from the manual.
+nvcc_command() {
+  install_and_move prefix
+  [[ -e prefix/lib ]] || ln -s "$LIBDIR" prefix/lib
+  cp "$here"/project/gpu/* .
+  echo '#include "mode.cpp"' >>main.cu
+  local command
+  command=$(grep -m1 '^nvcc ' "$root/docs/install.md")
+  PATH=$(dirname "$NVCC"):$PATH PREFIX=$WORK/prefix NVCC_CCBIN=${CUDAHOSTCXX:-$CXX} bash -c "$command"
+  expect "CUDA checked, C++ checked" ./app
+}
+
+"$1"

@@ -1,0 +1,3 @@
+#include <cuguard/stream.hpp>
+
+const char* cpp_mode() { return CUGUARD_CHECKS ? "checked" : "release"; }
