@@ -17,6 +17,7 @@ add_library(cuguard_core STATIC
   memory.cpp
   memory_space.cpp
   memory_usage.cpp
+  passed_views.cpp
   pinned.cpp
   races.cpp
   records.cpp
@@ -24,7 +25,6 @@ add_library(cuguard_core STATIC
   runtime.cpp
   source_files.cpp
   staging.cpp
-  stamp.cpp
   stream.cpp
   stream_order.cpp
   transfer.cpp

@@ -2,14 +2,12 @@
 #include "launch_log.hpp"
 #include "mailbox.hpp"
 #include "memory_space.hpp"
+#include "passed_views.hpp"
 #include "shared_stream.hpp"
-#include "stamp.hpp"
 #include "stream_order.hpp"
-#include "written.hpp"
 
 #include <cuguard/launch.hpp>
 
-#include <algorithm>
 #include <cstdlib>
 
 namespace cuguard::detail {
@@ -28,47 +26,9 @@ void validate(const argument& a, const role& as, int device, const call_site& ca
   expect_allocated(a.source, as, call.at);
   // Asking the runtime about every view would show in the cost of a release launch.
   const bool is_raw = a.role == argument::raw_pointer;
-  if (is_raw || (checked && a.source.id == 0 && a.source.size() != 0))
-    expect_kernel_can_use(a.source.data, as, call);
+  const bool has_no_record = a.source.id == 0 && a.source.size() != 0 && !a.may_point_anywhere;
+  if (is_raw || (checked && has_no_record)) expect_kernel_can_use(a.source.data, as, call);
   if (is_raw || checked || a.source.owner != nullptr) expect_reachable(a.source, device, as, call);
-}
-
-bool may_hide_views(const argument& a) {
-  return (a.role == argument::opaque ? a.size : a.element_bytes) >= sizeof(view_image);
-}
-
-/// Whether the kernel could store a view for a later one, to which this launch's word would be no good.
-bool may_store_views(const argument* arguments, std::size_t count, const stamped_arguments& copies) {
-  const auto has_room = [](bool writable, std::size_t bytes) {
-    return writable && bytes >= sizeof(view_image);
-  };
-  return std::any_of(arguments, arguments + count,
-                     [&](const argument& a) { return has_room(a.writable, a.element_bytes); }) ||
-         std::any_of(copies.views().begin(), copies.views().end(), [&](const auto& view) {
-           const std::uint32_t layout = view.image.header.layout;
-           return has_room((layout & view_header::writable) != 0, layout & view_header::element_bytes);
-         });
-}
-
-/// Memory that is alive now stays so for this kernel, because a free waits for it or is ordered after it.
-void vouch_for_settled_views(stamped_arguments& copies, const call_site& call) {
-  for (auto& view : copies.views()) {
-    const origin& from = view.image.header.from;
-    view.vouched = from.state != nullptr && is_live_and_written(from.id, call);
-  }
-}
-
-void add_uses(operation& run, const argument* arguments, std::size_t count, const stamped_arguments& copies) {
-  for (const argument* a = arguments; a != arguments + count; ++a)
-    run.uses(a->source, a->element_bytes, a->writable);
-  for (const auto& [index, offset, view, vouched] : copies.views()) {
-    if (arguments[index].role != argument::opaque) continue;
-    // Pointers into one buffer all have its bounds, however far apart their kernels work.
-    const std::uint32_t layout = view.header.layout;
-    const std::size_t size = (layout & view_header::pointer_like) != 0 ? 0 : view.size;
-    run.uses(view.header.from.id, view.base, size * (layout & view_header::element_bytes),
-             (layout & view_header::writable) != 0);
-  }
 }
 
 [[noreturn]] void throw_refusal(cudaError_t status, const kernel_ref& kernel, const launch_facts& launch,
@@ -137,14 +97,14 @@ void launch_kernel(const kernel_ref& kernel, const located_config& how, const ar
   if (!checked) return submit(kernel, launch, log_launch(launch), values, checked);
 
   launch.captured = is_capturing(launch.stream);
-  launch.hides_views = std::any_of(arguments, arguments + count, may_hide_views);
-  stamped_arguments copies(arguments, values, count);
-  if (!launch.captured && !may_store_views(arguments, count, copies)) vouch_for_settled_views(copies, call);
+  passed_views views(arguments, values, count);
+  launch.hides_views = views.may_hide_others();
+  if (!launch.captured) views.vouch(call);
   operation run(use_kind::kernel, call, config.stream, launch.kernel, home);
-  add_uses(run, arguments, count, copies);
+  views.declare_uses(run);
   run.begin();
   const std::uint32_t number = log_launch(launch);
-  copies.stamp(number);
+  views.stamp(number);
   submit(kernel, launch, number, values, checked);
   run.end();
 }

@@ -36,11 +36,15 @@ __global__ void one_based_sum(device_span<int> out, device_ptr<const int> a, dev
   for (int i = 1; a + i != end; ++i) out[0] += a[i];
 }
 
+__global__ void ignore(device_ptr<const int>) {}
+
 TEST(Silent, PointersOutsideTheirArraysAndOptionalViews) {
   const auto in = to_device(counting(4));
   device_buffer<int> out(1);
   launch(one_based_sum, {1, 1}, out, in, in.end(), nullptr);
   launch(one_based_sum, {1, 1}, out, in, in.end(), NULL);
+  const auto far_away = device_span<const int>(in.data(), 4).begin() - (1LL << 40);
+  launch(ignore, {1, 1}, far_away);
   EXPECT_EQ(load(out), 6);
 }
 

@@ -20,6 +20,7 @@ struct argument {
   std::size_t size = 0;
   role_type role = opaque;
   bool writable = false;
+  bool may_point_anywhere = false;
   std::size_t element_bytes = 1;
   region source;
 };
@@ -94,6 +95,7 @@ class memory_parameter {
     described_.role = std::is_pointer_v<P> ? argument::exposed : argument::view;
     described_.element_bytes = sizeof(element_t<A>);
     described_.source = region_of(given);
+    described_.may_point_anywhere = shape_of<A> == form::pointer || shape_of<A> == form::restricted;
     if constexpr (is_owner<A>) {
       if (!given) return;  // `launch` throws, since it knows which argument this is.
     }
