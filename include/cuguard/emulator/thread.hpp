@@ -141,10 +141,18 @@ struct kernel_traits<void(P...)> {
   /// Like `run_any`, but with the kernel inlined into the loop: passing views costs more than checking them.
   template <pointer Kernel>
   [[gnu::flatten]] static void run(const void*, void* const* arguments) {
-    while (start_next_thread()) {
-      if (!in_kernel()) __builtin_unreachable();  // Drops the prologue, and the copies that it needs.
-      call(Kernel, arguments, std::index_sequence_for<P...>{});
-    }
+    run_from<Kernel>(arguments, std::index_sequence_for<P...>{});
+  }
+
+  template <pointer Kernel, std::size_t... I>
+  static void run_from([[maybe_unused]] void* const* arguments, std::index_sequence<I...>) {
+    // No store of a kernel can change these copies, so the compiler reads them once and not for each thread.
+    [](const argument_bytes<P>... held) {
+      while (start_next_thread()) {
+        if (!in_kernel()) __builtin_unreachable();  // Drops the prologue, and the copies that it needs.
+        Kernel(argument_bytes<P>(held).get()...);
+      }
+    }(argument_bytes<P>(arguments[I])...);
   }
 
   static constexpr kernel_signature signature(void (*run_threads)(const void*, void* const*)) {
