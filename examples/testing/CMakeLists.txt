@@ -2,8 +2,8 @@
 cuguard_add_tested_variants(recipe SOURCES main.cpp scale_test.cu LIBRARIES GTest::gtest VARIANTS checked emulated)
 
 cuguard_add_variants(recipe_faulty SOURCES main.cpp faulty_test.cu LIBRARIES GTest::gtest VARIANTS checked emulated)
-add_test(NAME recipe_faulty_emulated COMMAND recipe_faulty_emulated --gtest_color=no)
-cuguard_add_gpu_test(recipe_faulty_checked $<TARGET_FILE:recipe_faulty_checked> --gtest_color=no)
+add_test(NAME recipe_faulty_emulated COMMAND recipe_faulty_emulated --gtest_color=no --gtest_brief=0)
+cuguard_add_gpu_test(recipe_faulty_checked $<TARGET_FILE:recipe_faulty_checked> --gtest_color=no --gtest_brief=0)
 
 string(JOIN ".*" each_fails_alone
   "out of bounds: index 3" "FAILED  . Faulty.OverrunsAndNeverWaits" "OK . Faulty.PassesAfterAFault"

@@ -1,12 +1,12 @@
 // The forms that let pointer-style kernels move over with a change of types.
+#if defined(__clang_analyzer__) && !defined(CUGUARD_EMULATOR)
+__device__ void __stcs(float*, float);  // The linter's own CUDA headers lack it.
+#endif
+
 #include "support/expect.hpp"
 #include "support/kernels.cuh"
 
 #include <cuda_fp16.h>
-
-#if defined(__clang_analyzer__) && !defined(CUGUARD_EMULATOR)
-__device__ void __stcs(float*, float);  // The linter's own CUDA headers lack it.
-#endif
 
 namespace {
 
