@@ -39,11 +39,29 @@ cudaError_t find_pool(context& home, cudaMemPool_t& pool) {
   return cudaSuccess;
 }
 
+/// The driver can spin for ever in a thread that ends while a free is queued on its per-thread stream.
+void drain_before_thread_ends(context& home) {
+  struct drain {
+    std::unordered_set<context*> homes;
+    ~drain() {
+      for (context* used : homes) {
+        if (!used->alive()) continue;
+        const relaxed_capture relaxed;
+        const device_scope scope(used->device);
+        succeeded(cudaStreamSynchronize(cudaStreamPerThread));
+      }
+    }
+  };
+  thread_local drain at_exit;
+  at_exit.homes.insert(&home);
+}
+
 cudaError_t allocate(const record& entry, memory kind, std::byte*& data, std::size_t bytes) {
   auto** const result = reinterpret_cast<void**>(&data);
   if (kind == memory::pinned) return cudaHostAlloc(result, bytes, cudaHostAllocPortable);
   if (kind == memory::managed) return cudaMallocManaged(result, bytes, cudaMemAttachGlobal);
   if (kind != memory::pooled) return cudaMalloc(result, bytes);
+  if (entry.on.get() == cudaStreamPerThread) drain_before_thread_ends(*entry.home);
   cudaMemPool_t pool = nullptr;
   const cudaError_t status = find_pool(*entry.home, pool);
   return status == cudaSuccess ? cudaMallocFromPoolAsync(result, bytes, pool, entry.on.get()) : status;
