@@ -23,6 +23,7 @@
 
 #include "support/expect.hpp"
 #include "support/kernels.cuh"
+#include "support/thread_end.hpp"
 
 namespace {
 
@@ -56,6 +57,15 @@ TEST(Thrust, SortsWithAStoredPolicy) {
   thrust::sort(policy, x.begin(), x.end());
   std::sort(values.begin(), values.end());
   EXPECT_EQ(to_vector(x), values);
+}
+
+TEST(Thrust, SortsInAThreadLocalsDestructor) {
+  support::run_before_and_at_thread_end([] {
+    auto keys = to_device(ints{3, 1, 2});
+    thrust::sort(exec_policy(), keys.begin(), keys.end());
+    EXPECT_EQ(to_vector(keys), (ints{1, 2, 3}));
+  });
+  EXPECT_TRUE(cuguard::live_allocations().allocations.empty());
 }
 
 TEST(Thrust, SortsStablyWithoutAPolicy) {

@@ -10,8 +10,8 @@
 #include <thrust/pair.h>
 #include <thrust/system/cuda/execution_policy.h>
 
-#include <algorithm>
-#include <vector>
+#include <map>
+#include <mutex>
 
 #if THRUST_DEVICE_SYSTEM != THRUST_DEVICE_SYSTEM_CUDA
 #error "cuguard: Thrust's device system must be CUDA, since the others cannot reach device memory"
@@ -23,28 +23,44 @@ namespace thrust_system {
 
 using tag = thrust::device_system_tag;
 
+/// Owns the scratch memory of running algorithms. Thrust copies policies freely, also in code compiled for
+/// the device, so they can own nothing.
+class temporaries {
+ public:
+  /// Never destroyed, since an algorithm may run in the destructor of a global.
+  static temporaries& all() {
+    static auto* const instance = new temporaries;
+    return *instance;
+  }
+
+  void* add(device_buffer<unsigned char> buffer) {
+    void* const memory = buffer.data();
+    const std::lock_guard lock(mutex_);
+    live_.emplace(memory, std::move(buffer));
+    return memory;
+  }
+
+  void remove(const void* memory) {
+    std::unique_lock lock(mutex_);
+    const auto freed_on_return = live_.extract(memory);
+    lock.unlock();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::multimap<const void*, device_buffer<unsigned char>> live_;  // All empty buffers are at null.
+};
+
 /// Thrust finds the friends, and the two functions that follow the class, by argument-dependent lookup.
 class policy : public thrust::cuda::execution_policy<policy> {
  public:
   policy(stream_ref on, site at) : on_(on), handle_(on.get()), at_(at) {}
 
   void* allocate(std::size_t bytes) const {
-    return temporaries().emplace_back("Thrust temporary", bytes, on_, at_).data();
-  }
-
-  static void deallocate(const void* memory) {
-    auto& live = temporaries();
-    live.erase(std::find_if(live.begin(), live.end(), [&](const auto& b) { return b.data() == memory; }));
+    return temporaries::all().add({"Thrust temporary", bytes, on_, at_});
   }
 
  private:
-  // Thrust copies policies freely, also in code compiled for the device, so they can own nothing. It returns
-  // each temporary on the thread that asked for it, before the algorithm ends.
-  static std::vector<device_buffer<unsigned char>>& temporaries() {
-    thread_local std::vector<device_buffer<unsigned char>> live;
-    return live;
-  }
-
   friend __host__ __device__ cudaStream_t get_stream(const policy& p) { return p.handle_; }
 
   friend __host__ __device__ cudaError_t synchronize_stream([[maybe_unused]] policy& p) {
@@ -67,7 +83,7 @@ thrust::pair<T*, std::ptrdiff_t> get_temporary_buffer(policy& p, std::ptrdiff_t 
 
 template <class Pointer>
 void return_temporary_buffer(policy&, Pointer memory, std::ptrdiff_t) {
-  policy::deallocate(thrust::raw_pointer_cast(memory));
+  temporaries::all().remove(thrust::raw_pointer_cast(memory));
 }
 
 template <class T, class Vector>
