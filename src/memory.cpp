@@ -39,11 +39,16 @@ cudaError_t find_pool(context& home, cudaMemPool_t& pool) {
   return cudaSuccess;
 }
 
-/// The driver can spin for ever in a thread that ends while a free is queued on its per-thread stream.
+// The driver can spin for ever in a thread that ends while a free is queued on its per-thread stream. So that
+// stream is drained as the thread ends, and again after each free by a destructor that runs later still.
+thread_local bool thread_is_ending = false;
+
 void drain_before_thread_ends(context& home) {
+  if (thread_is_ending) return;
   struct drain {
     std::unordered_set<context*> homes;
     ~drain() {
+      thread_is_ending = true;
       for (context* used : homes) {
         if (!used->alive()) continue;
         const relaxed_capture relaxed;
@@ -79,7 +84,13 @@ cudaError_t try_acquire(const record& entry, buffer_facts& facts) {
 
 cudaError_t deallocate(const record& entry, memory kind, std::byte* data) {
   if (data == nullptr) return cudaSuccess;
-  if (kind == memory::pooled) return cudaFreeAsync(data, entry.on.get());
+  if (kind == memory::pooled) {
+    const cudaError_t status = cudaFreeAsync(data, entry.on.get());
+    if (entry.on.get() == cudaStreamPerThread && thread_is_ending && !entry.made_in_capture) {
+      succeeded(cudaStreamSynchronize(cudaStreamPerThread));
+    }
+    return status;
+  }
   const waiting_scope waiting;
   return kind == memory::pinned ? cudaFreeHost(data) : cudaFree(data);
 }

@@ -1,6 +1,7 @@
 // Many host threads allocate, launch, fault, copy and free at once.
 #include "support/expect.hpp"
 #include "support/kernels.cuh"
+#include "support/thread_end.hpp"
 
 #include <atomic>
 #include <mutex>
@@ -122,6 +123,17 @@ TEST(Threads, EachFaultIsThrownOnceOnTheDefaultStream) {
 
 TEST(Threads, EachFaultIsThrownOnceOnAMixOfStreams) {
   run_all_jobs([](int thread) { return thread % 2 == 0 ? std::optional(cuguard::stream()) : std::nullopt; });
+}
+
+TEST(Threads, NoPooledFreeIsLeftQueuedOnThePerThreadStreamOfAThreadThatEnded) {
+  std::atomic<int> reached{0};
+  support::run_before_and_at_thread_end([&] {
+    const cuguard::device_buffer<int> scratch(n, cudaStreamPerThread);
+    const auto count = [](void* counter) { ++*static_cast<std::atomic<int>*>(counter); };
+    EXPECT_EQ(cudaLaunchHostFunc(cudaStreamPerThread, count, &reached), cudaSuccess);
+  });
+  EXPECT_EQ(reached, 2);
+  EXPECT_TRUE(cuguard::live_allocations().allocations.empty());
 }
 
 }  // namespace
