@@ -28,6 +28,14 @@ class device_buffer : public detail::flat_owner<device_buffer<T>, T, detail::mem
   device_buffer(detail::label name, detail::count n, stream_ref on, detail::site at = detail::site::here())
       : base(detail::access{}, pooled(name, n, on, at)) {}
 
+  /// Unlike a vector, a buffer takes no initial value.
+  template <class V, detail::require<std::is_arithmetic_v<V>> = 0>
+  device_buffer(detail::count, V,
+                detail::advice::use_fill_for_a_value_or_empty_braces_for_the_default_stream = {}) = delete;
+  template <class V, detail::require<std::is_arithmetic_v<V>> = 0>
+  device_buffer(detail::label, detail::count, V,
+                detail::advice::use_fill_for_a_value_or_empty_braces_for_the_default_stream = {}) = delete;
+
   CUGUARD_MOVE_ONLY(device_buffer);
 
   /// Takes over `n` elements from `cudaMalloc`. If this throws, they still belong to the caller.

@@ -1,4 +1,4 @@
-// Copied owners and views of temporaries (catalogue row 36), and 0 as a stream.
+// Copied owners and views of temporaries (catalogue row 36), 0 as a stream, and a value in a constructor.
 #include <cuguard/cuguard.hpp>
 
 cuguard::device_buffer<float> make_buffer();
@@ -43,4 +43,19 @@ void name_the_default_stream(cuguard::device_buffer<float>& d) {
 #else
   cuguard::fill_async(d, 1.0f, {});
 #endif
+}
+
+void start_from_a_value() {
+#ifdef VALUE_IN_CONSTRUCTOR  // error: use_fill_for_a_value
+  cuguard::device_buffer<float> x(4, 1.0f);
+#else
+  cuguard::device_buffer<float> x(4);
+#endif
+#ifdef VALUE_AFTER_A_NAME  // error: use_fill_for_a_value
+  cuguard::device_buffer<int> y("y", 4, 0);
+#else
+  cuguard::device_buffer<int> y("y", 4);
+#endif
+  cuguard::fill(x, 1.0f);
+  cuguard::fill(y, 0);
 }

@@ -6,6 +6,7 @@ namespace cuguard::detail::advice {
 
 struct store_the_buffer_in_a_variable_first {};
 struct use_clone_to_copy_or_std_move_to_transfer_a_buffer {};
+struct use_fill_for_a_value_or_empty_braces_for_the_default_stream {};
 struct write_empty_braces_for_the_default_stream {};
 
 /// For an assignment, which can have no second parameter, and whose return type nvcc does not print.
