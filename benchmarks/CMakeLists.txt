@@ -46,5 +46,6 @@ add_dependencies(benchmarks applications_instrumented)
 
 add_custom_target(run_benchmarks
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.py --build ${PROJECT_BINARY_DIR} --nvcc ${CMAKE_CUDA_COMPILER}
+          --toolkit-bin ${CUDAToolkit_BIN_DIR}
   USES_TERMINAL VERBATIM)
 add_dependencies(run_benchmarks benchmarks)

@@ -6,7 +6,6 @@ Exits with 1 if a program failed. A missed target is only reported.
 
 import argparse
 import json
-import os
 import shutil
 import sys
 from pathlib import Path
@@ -33,14 +32,20 @@ def parse_arguments():
         help="run nothing, and report saved results; a later file's programs replace an earlier one's")
     add("--update-docs", nargs="?", type=Path, const=PAGE, metavar="PAGE",
         help="replace the marked part of docs/performance.md, or of PAGE, and put the chart beside it")
-    add("--nvcc", default=shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc")
-    add("--sanitizer", help="compute-sanitizer; by default the one on the PATH or beside nvcc")
+    add("--toolkit-bin", type=Path, default="/usr/local/cuda/bin", metavar="DIRECTORY",
+        help="where to find nvcc and compute-sanitizer if they are not on the PATH")
+    add("--nvcc", help="the nvcc to time")
+    add("--sanitizer", help="the compute-sanitizer to compare with")
     add("--arch", default="native", help="nvcc's -arch for the compile times")
     add("--timeout", type=float, default=120, help="seconds that one program may take")
     options = parser.parse_args()
     options.out = options.out or options.build
-    beside_nvcc = Path(os.path.realpath(options.nvcc)).with_name("compute-sanitizer")
-    options.sanitizer = options.sanitizer or shutil.which("compute-sanitizer") or str(beside_nvcc)
+
+    def find(tool):
+        return shutil.which(tool) or str(options.toolkit_bin / tool)
+
+    options.nvcc = options.nvcc or find("nvcc")
+    options.sanitizer = options.sanitizer or find("compute-sanitizer")
     return options
 
 

@@ -20,7 +20,7 @@ fail() {
 
 configure() {
   "$CMAKE" -B build -Werror=dev --no-warn-unused-cli -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
-    -DCUDAToolkit_ROOT="$(dirname "$(dirname "$NVCC")")" -DCMAKE_CUDA_COMPILER="$NVCC" \
+    -DCUDAToolkit_ROOT="$TOOLKIT" -DCMAKE_CUDA_COMPILER="$NVCC" \
     -DCMAKE_CXX_COMPILER_LAUNCHER="$here/reuse_objects.sh" "$@"
 }
 
