@@ -4,10 +4,12 @@ add_library(cuguard_core STATIC
   attribution.cpp
   borrow.cpp
   context.cpp
+  copy.cpp
   event.cpp
   exit.cpp
   faults.cpp
   fill.cpp
+  lasting_text.cpp
   launch.cpp
   launch_config.cpp
   launch_log.cpp
@@ -17,12 +19,14 @@ add_library(cuguard_core STATIC
   memory.cpp
   memory_space.cpp
   memory_usage.cpp
+  os.cpp
   passed_views.cpp
   pinned.cpp
   races.cpp
   records.cpp
   repeat_kernel.cpp
   runtime.cpp
+  settings.cpp
   source_files.cpp
   staging.cpp
   stream.cpp
@@ -35,6 +39,7 @@ add_library(cuguard_core STATIC
   written.cpp
   report/access.cpp
   report/arguments.cpp
+  report/kernel.cpp
   report/launch.cpp
   report/order.cpp
   report/phrases.cpp

@@ -1,4 +1,6 @@
+#include "copy.hpp"
 #include "faults.hpp"
+#include "lasting_text.hpp"
 #include "liveness.hpp"
 #include "mailbox.hpp"
 #include "memory.hpp"
@@ -31,16 +33,17 @@ buffer_facts describe(const allocation_request& request) {
 template <class Obtain>
 record& open(const allocation_request& request, const call_site& call, Obtain obtain) {
   buffer_facts facts = describe(request);
-  const auto stream = request.on != nullptr ? shared_stream::share(*request.on) : nullptr;
-  const device_scope scope(request.on != nullptr ? shared_stream::device_of(*request.on) : std::nullopt);
+  const stream_ref on = request.on != nullptr ? *request.on : stream_ref();
+  shared_stream::expect_alive(on, call.at);
+  const context_scope scope = shared_stream::enter(on);
   context& home = connected_context(call);
   facts.device = home.device;
 
   record& entry = reserve_record();
   entry.checked = request.checked;
   entry.home = &home;
-  entry.on = request.on != nullptr ? *request.on : stream_ref();
-  entry.keeps_alive = stream;
+  entry.on = on;
+  entry.keeps_alive = shared_stream::share(on);
   entry.made_in_capture = request.on != nullptr && is_capturing(entry.on.get());
   try {
     obtain(entry, facts);
@@ -69,6 +72,8 @@ allocation::allocation(const allocation_request& request, void* adopted) {
   const device_scope scope(nothing ? connected_context(call).device : device_of_adopted(adopted, call));
   hold(open(request, call, [&](record& entry, buffer_facts& facts) {
     facts.data = static_cast<std::byte*>(adopted);
+    entry.adopted = true;
+    if (!nothing) expect_whole_allocation(facts, call);
     if (entry.checked && !nothing) start_as_written(entry, call);
   }));
 }
@@ -96,7 +101,9 @@ allocation& allocation::operator=(allocation&& other) noexcept {
 
 allocation::~allocation() { close(held_.entry, ending::destroyed, {}); }
 
-void allocation::reset(site at) noexcept { close(take(vacancy::reset, at).entry, ending::reset, at); }
+void allocation::reset(site at) noexcept {
+  close(take(vacancy::reset, lasting(at)).entry, ending::reset, at);
+}
 
 allocation allocation::copy_as(const char* name, count size, count rows, site at) const {
   const call_site call{name, at};
@@ -104,7 +111,7 @@ allocation allocation::copy_as(const char* name, count size, count rows, site at
   const buffer_facts& facts = old.facts;
   if (!old.home->alive()) expect_live(old.id, "the buffer", at);
   const bool pooled = facts.kind == memory::pooled;
-  const device_scope scope(facts.device);
+  const context_scope scope = old.home->enter();
 
   // Any stream may be writing memory that belongs to none.
   if (facts.kind == memory::pinned) {
@@ -124,9 +131,8 @@ allocation allocation::copy_as(const char* name, count size, count rows, site at
   }
   const relaxed_capture relaxed;
   cudaStream_t stream = pooled ? old.on.get() : old.home->private_stream;
-  check(height == 1 ? cudaMemcpyAsync(fresh.data(), facts.data, width, cudaMemcpyDefault, stream)
-                    : cudaMemcpy2DAsync(fresh.data(), fresh.pitch(), facts.data, facts.pitch, width, height,
-                                        cudaMemcpyDefault, stream),
+  check(enqueue_copy({bytes_of(fresh.data()), fresh.pitch(), {}}, {facts.data, facts.pitch, {}}, width,
+                     height, stream),
         call);
   const auto kept = [&](const allocation& a) {
     return region{bytes_of(a.data()), width, height, height == 1 ? 0 : a.pitch(), true, a.from().id};
@@ -152,16 +158,10 @@ void* allocation::release(site at) {
   record& entry = *held_.entry;
   if (entry.facts.kind == memory::pooled && entry.home->alive())
     wait_for_stream(entry.on.get(), {"release", at});
-  note_wholly_written(entry.id, {"release", at});  // Its views stay valid, and outlive the shadow.
-  if (std::byte* const shadow = take_shadow(entry.id); shadow != nullptr && entry.home->alive()) {
-    const relaxed_capture relaxed;
-    const device_scope scope(entry.facts.device);
-    succeeded(wait_sparing_captures());
-    succeeded(cudaFree(shadow));
-  }
+  stop_tracking(entry, {"release", at});
   end_record(entry, ending::released, at);
   retire_record(entry);
-  return take(vacancy::released, at).data;
+  return take(vacancy::released, lasting(at)).data;
 }
 
 void allocation::throw_unallocated(site at) const {

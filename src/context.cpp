@@ -1,8 +1,11 @@
 #include "context.hpp"
 
 #include "exit.hpp"
-#include "warnings.hpp"
+#include "os.hpp"
+#include "settings.hpp"
 
+#include <algorithm>
+#include <chrono>
 #include <memory>
 
 namespace cuguard::detail {
@@ -11,62 +14,179 @@ namespace {
 std::atomic<context*> newest{nullptr};
 std::atomic<bool> abandoned{false};
 
+constexpr std::size_t scratch_bytes = 128;
+
+/// A green context shares the memory and the variables of its device's primary one.
+struct green_contexts {
+  std::mutex mutex;
+  std::map<unsigned long long, context*> primary_of;  // By id, since a handle may be reused.
+};
+
 struct creation_lock : std::mutex {};
 
-context* find_context(int device) {
+context* find_context(CUcontext handle) noexcept {
   for (context* c = newest_context(); c != nullptr; c = c->older) {
-    if (c->device == device) return abandoned || c->alive() ? c : nullptr;
+    if (c->handle == handle && (abandoned || c->exists())) return c;
   }
-  return nullptr;
+  unsigned long long id = 0;
+  if (handle == nullptr || driver::get_context_id(handle, &id) != cudaSuccess) return nullptr;
+  auto& green = forever<green_contexts>();
+  const std::lock_guard lock(green.mutex);
+  const auto found = green.primary_of.find(id);
+  return found != green.primary_of.end() ? found->second : nullptr;
 }
 
-context& create_context(int device, const call_site& call) {
+/// Frees what a context that could not be completed has.
+struct dismantle {
+  void operator()(context* c) const noexcept {
+    if (c->box != nullptr)
+      succeeded(c->box == &c->own_box ? cudaHostUnregister(c->box) : cudaFreeHost(c->box));
+    for (cudaStream_t stream : {c->private_stream, c->probe_stream}) {
+      if (stream != nullptr) succeeded(cudaStreamDestroy(stream));
+    }
+    succeeded(cudaFree(c->scratch));
+    delete c;
+  }
+};
+
+void map_mailbox(context& c, const call_site& call) {
+  if (succeeded(
+          cudaHostRegister(&c.own_box, sizeof(mailbox), cudaHostRegisterMapped | cudaHostRegisterPortable))) {
+    c.box = &c.own_box;
+  } else {
+    void* pinned = nullptr;
+    check(cudaHostAlloc(&pinned, sizeof(mailbox), cudaHostAllocMapped | cudaHostAllocPortable), call);
+    c.box = new (pinned) mailbox{};
+  }
+  check(driver::get_pointer_attribute(&c.box_id, CU_POINTER_ATTRIBUTE_BUFFER_ID, driver::address(c.box)),
+        call);
+}
+
+context& create_context(const call_site& call) {
   const relaxed_capture relaxed;
-  auto fresh = std::make_unique<context>(device);
+  check(cudaFree(nullptr), call);  // Gives the thread a context, if it has none.
+  if (context* const found = find_current_context()) return *found;
 
-  // The highest priority keeps bookkeeping from queueing behind the user's kernels.
-  int least = 0;
-  int greatest = 0;
-  check(cudaDeviceGetStreamPriorityRange(&least, &greatest), call);
-  check(cudaStreamCreateWithPriority(&fresh->private_stream, cudaStreamNonBlocking, greatest), call);
-  const cudaError_t status =
-      cudaHostRegister(&fresh->box, sizeof(mailbox), cudaHostRegisterMapped | cudaHostRegisterPortable);
-  if (status != cudaSuccess) cudaStreamDestroy(fresh->private_stream);
-  check(status, call);
+  std::unique_ptr<context, dismantle> fresh(new context);
+  CUcontext current = nullptr;
+  check(driver::get_current_context(&current), call);
+  check(cudaGetDevice(&fresh->device), call);
+  check(cudaMalloc(reinterpret_cast<void**>(&fresh->scratch), scratch_bytes), call);
+  check(driver::get_pointer_attribute(&fresh->handle, CU_POINTER_ATTRIBUTE_CONTEXT,
+                                      driver::address(fresh->scratch)),
+        call);
 
-  fresh->older = newest_context();
-  newest.store(fresh.get(), std::memory_order_release);
-  watch_for_exit();
-  validate_warning_policy();
-  return *fresh.release();
+  context* home = find_context(fresh->handle);
+  if (home != nullptr) {
+    static_cast<void>(std::exchange(fresh->scratch, nullptr));  // Freeing it would wait for the device.
+  } else {
+    const context_scope scope(fresh->handle);
+    // The highest priority keeps bookkeeping from queueing behind the user's kernels.
+    int least = 0;
+    int greatest = 0;
+    check(cudaDeviceGetStreamPriorityRange(&least, &greatest), call);
+    for (cudaStream_t* stream : {&fresh->private_stream, &fresh->probe_stream})
+      check(cudaStreamCreateWithPriority(stream, cudaStreamNonBlocking, greatest), call);
+    map_mailbox(*fresh, call);
+    fresh->older = newest_context();
+    home = fresh.release();
+    newest.store(home, std::memory_order_release);
+    watch_for_exit();
+    settings::warnings();  // Complains of a bad value now, and not only once there is a warning.
+  }
+  if (current != home->handle) {
+    unsigned long long id = 0;
+    check(driver::get_context_id(current, &id), call);
+    auto& green = forever<green_contexts>();
+    const std::lock_guard lock(green.mutex);
+    green.primary_of[id] = home;
+  }
+  return *home;
+}
+
+/// Whether a multiprocessor is free, which a copy within the device needs as a large set does.
+bool has_room_for_a_kernel(context& c) {
+  if (runs_on_emulator()) return true;
+  const auto is_idle = [&] { return succeeded(cudaStreamQuery(c.probe_stream)); };
+  constexpr std::size_t half = scratch_bytes / 2;
+  if (!is_idle() ||
+      !succeeded(cudaMemcpyAsync(c.scratch, c.scratch + half, half, cudaMemcpyDefault, c.probe_stream)))
+    return false;
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
+  while (std::chrono::steady_clock::now() < deadline && !is_idle()) continue;
+  return is_idle();
 }
 
 }  // namespace
 
-bool context::alive() noexcept {
-  if (abandoned || was_reset) return false;
-  cudaPointerAttributes attributes{};
-  if (insist([&] { return cudaPointerGetAttributes(&attributes, &box); }) &&
-      attributes.type == cudaMemoryTypeUnregistered) {
-    was_reset = true;
+bool context::exists() noexcept {
+  if (was_reset) return false;
+  unsigned long long id = box_id;
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    const cudaError_t status =
+        driver::get_pointer_attribute(&id, CU_POINTER_ATTRIBUTE_BUFFER_ID, driver::address(box));
+    if (status == cudaSuccess && id == box_id) break;
+    // The last two are the answers in a forked child, and once the driver has shut down.
+    if (status == cudaSuccess || status == cudaErrorInvalidValue || status == cudaErrorInitializationError ||
+        status == cudaErrorCudartUnloading) {
+      was_reset = true;
+      break;
+    }
   }
   return !was_reset;
 }
 
+bool context::alive() noexcept { return !abandoned && exists(); }
+
+mailbox* context::readable_box() noexcept {
+  return box == &own_box || (box != nullptr && !was_reset && (os::can_read(box) || exists())) ? box : nullptr;
+}
+
+context_scope context::enter() const noexcept {
+  CUcontext current = nullptr;
+  driver::get_current_context(&current);
+  return context_scope(current == handle || find_context(current) == this ? nullptr : handle);
+}
+
 cudaError_t context::copy_now(void* to, const void* from, std::size_t bytes) noexcept {
+  const context_scope scope(handle);
   const relaxed_capture relaxed;
   const cudaError_t status = cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, private_stream);
   return status == cudaSuccess ? cudaStreamSynchronize(private_stream) : status;
 }
 
-cudaError_t context::allocate_zeroed(void** memory, std::size_t bytes) noexcept {
+// A set of more than a page is a kernel, and would wait until the user's leave it a multiprocessor. An upload
+// needs none, but is slow for much memory.
+cudaError_t context::set_now(void* to, std::uint32_t pattern, std::size_t bytes) noexcept try {
+  constexpr std::size_t page = 4096;
+  constexpr std::size_t chunk = std::size_t{256} << 10;
+  const context_scope scope(handle);
   const relaxed_capture relaxed;
-  const device_scope scope(device);
+  cudaError_t status = cudaSuccess;
+  if (bytes > page && (bytes <= chunk || !has_room_for_a_kernel(*this))) {
+    const std::vector<std::uint32_t> source(std::min(chunk, bytes) / sizeof pattern + 1, pattern);
+    for (std::size_t done = 0; done < bytes && status == cudaSuccess; done += chunk) {
+      status = cudaMemcpyAsync(static_cast<std::byte*>(to) + done, source.data(),
+                               std::min(chunk, bytes - done), cudaMemcpyDefault, private_stream);
+    }
+    const cudaError_t finished = cudaStreamSynchronize(private_stream);
+    return status != cudaSuccess ? status : finished;
+  }
+  status = pattern == (pattern & 0xFF) * 0x01010101U
+               ? cudaMemsetAsync(to, static_cast<int>(pattern & 0xFF), bytes, private_stream)
+               : driver::set_32_bits(driver::address(to), pattern, bytes / sizeof pattern, private_stream);
+  return status == cudaSuccess ? cudaStreamSynchronize(private_stream) : status;
+} catch (const std::bad_alloc&) {
+  return cudaErrorMemoryAllocation;
+}
+
+cudaError_t context::allocate_zeroed(void** memory, std::size_t bytes) noexcept {
+  const context_scope scope(handle);
+  const relaxed_capture relaxed;
   void* fresh = nullptr;
   cudaError_t status = cudaMalloc(&fresh, bytes);
   if (status != cudaSuccess) return status;
-  status = cudaMemsetAsync(fresh, 0, bytes, private_stream);
-  if (status == cudaSuccess) status = cudaStreamSynchronize(private_stream);
+  status = set_now(fresh, 0, bytes);
   if (status == cudaSuccess) {
     *memory = fresh;
   } else {
@@ -75,13 +195,15 @@ cudaError_t context::allocate_zeroed(void** memory, std::size_t bytes) noexcept 
   return status;
 }
 
+context* find_current_context() noexcept {
+  CUcontext current = nullptr;
+  return insist([&] { return driver::get_current_context(&current); }) ? find_context(current) : nullptr;
+}
+
 context& current_context(const call_site& call) {
-  int device = 0;
-  check(cudaGetDevice(&device), call);
-  if (context* found = find_context(device)) return *found;
+  if (context* const found = find_current_context()) return *found;
   const std::lock_guard lock(forever<creation_lock>());
-  context* found = find_context(device);
-  return found != nullptr ? *found : create_context(device, call);
+  return create_context(call);
 }
 
 context* newest_context() noexcept { return newest.load(std::memory_order_acquire); }

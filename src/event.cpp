@@ -1,5 +1,6 @@
 #include "faults.hpp"
 #include "mailbox.hpp"
+#include "shared_stream.hpp"
 
 #include <cuguard/stream.hpp>
 
@@ -10,9 +11,9 @@ event::event(detail::site at) : context_(&detail::connected_context({"event", at
 }
 
 event::~event() {
-  if (handle_ != nullptr && context_->alive()) {
-    detail::check_later(cudaEventDestroy(handle_), "an event's destructor");
-  }
+  if (handle_ == nullptr || !context_->alive()) return;
+  const detail::context_scope scope = context_->enter();
+  detail::check_later(cudaEventDestroy(handle_), "an event's destructor");
 }
 
 cudaEvent_t event::get(detail::site at) const {
@@ -21,6 +22,7 @@ cudaEvent_t event::get(detail::site at) const {
 }
 
 void event::record(stream_ref on, detail::site at) {
+  detail::shared_stream::expect_alive(on, at);
   detail::check(cudaEventRecord(get(at), on.get()), {"record", at});
 }
 

@@ -3,57 +3,135 @@
 #include "context.hpp"
 #include "faults.hpp"
 #include "mailbox.hpp"
+#include "os.hpp"
 #include "races.hpp"
+#include "settings.hpp"
 #include "source_files.hpp"
 #include "watchdog.hpp"
 
-#include <dlfcn.h>
-#include <unistd.h>
-
-#include <cstdio>
 #include <cstdlib>
-#include <iostream>
+#include <future>
+#include <system_error>
 
 namespace cuguard::detail {
 namespace {
 
-pid_t owning_process = 0;
-bool fault_was_uncollected = false;
+using namespace std::chrono_literals;
 
-void report_uncollected() {
-  if (getpid() != owning_process) return;  // A forked child has neither the contexts nor the watchdog.
-  for (context* c = newest_context(); c != nullptr && any_file_is_checked(); c = c->older) {
-    if (!c->alive()) continue;
-    const device_scope scope(c->device);
-    const waiting_scope waiting;
-    cudaDeviceSynchronize();
+std::atomic<bool> fault_was_uncollected{false};
+std::atomic<bool> gave_up_waiting{false};
+std::atomic<bool> past_main{false};
+
+/// A kernel may have failed in a context in which the library was never called.
+void connect_every_context(CUcontext callers) {
+  const call_site call{"exit", {}};
+  if (callers != nullptr) {
+    const context_scope scope(callers);
+    connected_context(call);
   }
-  collect_faults(collection::after_wait);
-  judge_races();
-  stop_watchdog();
-  abandon_contexts();
-  fault_was_uncollected = print_pending_faults();
+  for (int device = 0; device < device_count(); ++device) {
+    unsigned flags = 0;
+    int active = 0;
+    if (driver::get_primary_state(device, &flags, &active) != cudaSuccess || active == 0) continue;
+    const device_scope scope(device);
+    connected_context(call);
+  }
 }
 
-// Runs after every exit handler and static destructor, so that changing the status skips none of them.
-[[gnu::destructor]] void set_exit_status() {
-  if (!fault_was_uncollected) return;
-  std::cout.flush();
-  std::fflush(nullptr);
-  std::_Exit(EXIT_FAILURE);
+void wait_for_every_context(CUcontext callers) noexcept {
+  try {
+    if (!past_main) connect_every_context(callers);
+  } catch (const error& e) {
+    // The context is lost. That is the program's own business, unless the error is a kernel's fault.
+    if (e.kind() != errc::cuda) {
+      print(e);
+      fault_was_uncollected = true;
+    }
+  }
+  for (context* c = newest_context(); c != nullptr; c = c->older) {
+    if (!c->exists()) continue;
+    const context_scope scope(c->handle);
+    const waiting_scope waiting;
+    wait_sparing_captures();
+  }
+}
+
+/// The wait is on a thread of its own, which can be left behind: a kernel may never end.
+void collect_last_faults(std::chrono::seconds patience) try {
+  if (!any_file_is_checked() || !cuda_has_started()) return;
+  if (!gave_up_waiting) {
+    CUcontext callers = nullptr;
+    driver::get_current_context(&callers);
+    std::packaged_task<void(CUcontext)> wait(wait_for_every_context);
+    const std::future<void> done = wait.get_future();
+    std::thread waiter(std::move(wait), callers);
+    gave_up_waiting = done.wait_for(patience) != std::future_status::ready;
+    gave_up_waiting ? waiter.detach() : waiter.join();
+  }
+  if (gave_up_waiting) {
+    collect_faults(collection::from_host_memory);
+  } else {
+    collect_faults(collection::after_wait);
+    judge_races();
+  }
+} catch (const std::system_error&) {
+  collect_faults(collection::from_host_memory);
+}
+
+bool report_uncollected(os::way_out way) noexcept {
+  try {
+    // The emulator starts its queued work only now, and is slow.
+    collect_last_faults(way == os::way_out::crash ? 1s : runs_on_emulator() ? 10s : 2s);
+    if (print_pending_faults()) fault_was_uncollected = true;
+  } catch (const std::bad_alloc&) {
+    if (mail_has_arrived()) fault_was_uncollected = true;
+  }
+  return fault_was_uncollected;
+}
+
+void leave_main() {
+  if (past_main) return;
+  report_uncollected(os::way_out::exit);
+  past_main = true;
+  abandon_contexts();
+}
+
+void watch_for_process_end() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    os::keep_this_library_loaded();
+    os::on_process_end([](os::way_out way) {
+      if (way == os::way_out::exit) past_main = true;
+      return report_uncollected(way);
+    });
+    // The parent's faults are the parent's to report.
+    os::on_fork([] {
+      fault_was_uncollected = gave_up_waiting = false;
+      forget_queued_faults();
+      forget_mail();
+      forget_watchdog();
+    });
+  });
 }
 
 }  // namespace
 
+void watch_for_any_end() {
+  watch_for_process_end();
+  // `exit` destroys the thread's objects first of all. That is the last moment to add a handler for a program
+  // that started CUDA and never called the library.
+  struct last_moment {
+    ~last_moment() {
+      if (newest_context() == nullptr) std::atexit(leave_main);
+    }
+  };
+  thread_local const last_moment of_this_thread;
+}
+
 void watch_for_exit() {
+  watch_for_process_end();
   static std::once_flag once;
-  std::call_once(once, [] {
-    owning_process = getpid();
-    // Inside a shared library, `dlclose` would run the handler early and unmap the watchdog's code.
-    Dl_info self{};
-    if (dladdr(&owning_process, &self) != 0) dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-    std::atexit(report_uncollected);
-  });
+  std::call_once(once, [] { std::atexit(leave_main); });
 }
 
 }  // namespace cuguard::detail

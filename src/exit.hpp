@@ -1,9 +1,13 @@
+// Faults that nobody collected are printed as the process ends, and the exit status is then not 0.
 #pragma once
 
 namespace cuguard::detail {
 
-/// Arranges that faults which nobody collected are printed at exit, and that the exit status is then not 0.
-/// Must be called after the runtime has started: handlers run in reverse, so ours then precedes its teardown.
+/// For a checked program, at start-up. Does not call CUDA.
+void watch_for_any_end();
+
+/// For each new context. Exit handlers run in reverse, so one that is added now precedes the driver's
+/// teardown.
 void watch_for_exit();
 
 }  // namespace cuguard::detail

@@ -12,6 +12,10 @@ namespace cuguard::detail {
 
 inline bool same_site(site a, site b) { return a.line == b.line && a.file == b.file; }
 
+inline bool reads_unwritten(fault what) {
+  return what == fault::unwritten || what == fault::unwritten_update;
+}
+
 enum class ending { none, destroyed, assigned, reset, resized, released, device_reset };
 
 struct buffer_facts {
@@ -43,6 +47,7 @@ struct launch_facts {
   cudaStream_t stream = nullptr;
   std::thread::id thread;
   bool captured = false;
+  bool takes_memory = true;  // Some argument is a view or a pointer, or may hold one.
   bool hides_views = false;  // Its arguments may lead to views that `launch` did not see.
 };
 
@@ -60,16 +65,30 @@ struct use_facts {
   std::uintptr_t begin = 0;
   std::uintptr_t end = 0;
   bool writes = false;
+  bool doubtful = false;  // The view was only found among an argument's bytes, and may be a dead one.
 };
 
-/// A kernel's fault, with all that the host knows of it.
+/// A kernel's failures at one line on one buffer, with all that the host knows of them.
 struct arrived_fault {
   fault_note note{};
-  int device = 0;
   word threads = 0;  // 0 if they could not be counted.
+  std::ptrdiff_t least_index = 0;
+  std::ptrdiff_t greatest_index = 0;
   std::optional<buffer_facts> buffer;
-  std::optional<launch_facts> launch;
-  std::vector<launch_facts> suspects;  // If the launch is not known.
+
+  bool reads_unwritten() const { return detail::reads_unwritten(note.what); }
+};
+
+/// One run of a kernel that failed.
+struct failed_launch {
+  context* home = nullptr;
+  int device = 0;
+  std::vector<arrived_fault> faults;  // Never empty.
+  bool more_lines = false;
+  std::optional<launch_facts> launch;  // If it is known for certain.
+  std::vector<launch_facts> suspects;  // If not.
+
+  word grid() const { return faults.front().note.grid; }
 };
 
 }  // namespace cuguard::detail

@@ -4,6 +4,7 @@
 #include "mailbox.hpp"
 #include "memory.hpp"
 #include "races.hpp"
+#include "repeat_kernel.hpp"
 #include "shared_stream.hpp"
 #include "source_files.hpp"
 #include "stream_order.hpp"
@@ -32,7 +33,6 @@ struct fault_queue {
 
 std::atomic<bool> any_pending{false};
 std::atomic<bool> any_warning{false};
-std::atomic<bool> loss_reported{false};
 
 std::optional<report> take_fault() {
   if (!any_pending) return std::nullopt;
@@ -64,30 +64,46 @@ void give_warnings() {
 report describe_status(cudaError_t status, const char* call) {
   cudaGetLastError();
   if (!kills_context(status)) return report_status(status, call);
-  loss_reported = true;
+  mark_context_lost();
   return report_lost_context(status, call, unsettled_launches());
 }
 
-/// `settled` runs if the wait itself went well, and before a fault is thrown.
+/// Throws the oldest fault, if there is one. Its report says so if the context has been lost since.
+void throw_queued_fault(cudaError_t status, site at) {
+  std::optional<report> fault = take_fault();
+  if (!fault) return;
+  succeeded(status);
+  if (context* const home = kills_context(status) ? nullptr : find_current_context()) {
+    const relaxed_capture relaxed;
+    status = cudaStreamQuery(home->private_stream);
+    succeeded(status);
+  }
+  if (kills_context(status)) {
+    mark_context_lost();
+    fault = report_context_lost_since(std::move(*fault), status);
+  }
+  raise(*fault, at);
+}
+
+/// `stream` is what the call waits for: null for the device, or nothing for an event. `settled` runs if the
+/// wait itself went well, and before a fault is thrown.
 template <class Wait, class Settled>
-void wait(const call_site& call, Wait blocking_call, Settled settled) {
+void wait(const call_site& call, std::optional<cudaStream_t> stream, Wait blocking_call, Settled settled) {
   const relaxed_capture relaxed;
   cudaError_t status = cudaSuccess;
   if (any_file_is_checked()) {
-    connected_context(call);
+    const context& home = connected_context(call);
     const waiting_scope waiting;
     status = blocking_call();
     collect_faults(collection::after_wait);
+    if (stream && (status == cudaSuccess || kills_context(status))) note_kernels_finished(&home, *stream);
     note_wait();
     if (succeeded(status)) judge_races();
   } else {
     status = blocking_call();
   }
   if (status == cudaSuccess) settled();
-  if (const auto fault = take_fault()) {
-    succeeded(status);
-    raise(*fault, call.at);
-  }
+  throw_queued_fault(status, call.at);
   check(status, call);
   if (!any_file_is_checked()) return;
   give_warnings();
@@ -125,19 +141,25 @@ void queue_warning(report finding, site at) {
   any_warning = true;
 }
 
-void check_later(cudaError_t status, const char* call) noexcept {
+void check_later(cudaError_t status, const char* call) noexcept try {
   if (succeeded(status) || status == cudaErrorCudartUnloading) return;
-  if (kills_context(status) && loss_reported) return;
+  if (kills_context(status) && is_context_lost()) return;
   queue_fault(describe_status(status, call), std::this_thread::get_id());
+} catch (const std::bad_alloc&) {
+  print_without_memory(status, call);
 }
 
-void note_loss_reported() noexcept { loss_reported = true; }
+void forget_queued_faults() noexcept {
+  if (any_pending.exchange(false) || any_warning) new (&forever<fault_queue>()) fault_queue;
+  any_warning = false;
+}
 
 void throw_status(cudaError_t status, const char* call, site at) {
   const report failure = describe_status(status, call);
   if (failure.facts.context_lost) {
     // An earlier finding is the likelier cause, and one that a destructor made says the same as this.
-    if (const auto fault = take_fault()) raise(*fault, at);
+    collect_faults(collection::from_host_memory);
+    throw_queued_fault(status, at);
   }
   raise(failure, at);
 }
@@ -146,28 +168,29 @@ void poll_faults(cudaStream_t stream, site at) {
   if (!any_pending && !any_warning && !mail_has_arrived()) return;
   if (is_capturing(stream) || is_capturing(cudaStreamLegacy) || any_owned_stream_is_capturing()) return;
   collect_faults(collection::while_running);
-  if (const auto fault = take_fault()) raise(*fault, at);
+  throw_queued_fault(cudaSuccess, at);
   give_warnings();
 }
 
 void wait_for_stream(cudaStream_t stream, const call_site& call) {
   const std::uint64_t last = submitted_launches();
   wait(
-      call, [&] { return cudaStreamSynchronize(stream); }, [&] { settle(last, stream); });
+      call, stream, [&] { return cudaStreamSynchronize(stream); }, [&] { settle(last, stream); });
 }
 
 void wait_for_event(cudaEvent_t event, const call_site& call) {
   wait(
-      call, [&] { return cudaEventSynchronize(event); }, [] {});
+      call, std::nullopt, [&] { return cudaEventSynchronize(event); }, [] {});
 }
 
 void wait_for_device(const call_site& call) {
   const std::uint64_t last = submitted_launches();
-  wait(call, synchronize_and_free_garbage, [&] { settle(last, nullptr); });
+  wait(call, nullptr, synchronize_and_free_garbage, [&] { settle(last, nullptr); });
+  load_wanted_repeat_kernel();
 }
 
 void wait_for_device_sparing_captures(const call_site& call) {
-  wait(call, wait_sparing_captures, [] {});
+  wait(call, nullptr, wait_sparing_captures, [] {});
 }
 
 bool print_pending_faults() {

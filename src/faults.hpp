@@ -18,9 +18,6 @@ void queue_warning(report finding, site at);
 /// For a destructor, which cannot throw: queues the failure of a call.
 void check_later(cudaError_t status, const char* call) noexcept;
 
-/// Keeps destructors from reporting it again.
-void note_loss_reported() noexcept;
-
 /// Throws a fault that has already arrived, unless that would unwind a capture.
 void poll_faults(cudaStream_t stream, site at);
 
@@ -30,6 +27,9 @@ void wait_for_event(cudaEvent_t event, const call_site& call);
 void wait_for_device(const call_site& call);
 /// Slower, but unlike `cudaDeviceSynchronize` it does not ruin a capture on another thread.
 void wait_for_device_sparing_captures(const call_site& call);
+
+/// For a forked child.
+void forget_queued_faults() noexcept;
 
 /// Returns whether there were any.
 bool print_pending_faults();

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <numeric>
 #include <vector>
 
@@ -69,6 +70,20 @@ cudaError_t fill_by_repeating(const fill_target& to, const std::byte* value, std
   return tail == 0 ? cudaSuccess : cudaMemcpyAsync(end, end - period, tail, cudaMemcpyDefault, stream);
 }
 
+/// The driver's own fill, for a value that consists of repeats of one `Unit`.
+template <class Unit, class Set>
+std::optional<cudaError_t> fill_with_units(const fill_target& to, const std::byte* value,
+                                           std::size_t value_bytes, cudaStream_t stream, Set& set) {
+  constexpr std::size_t bytes = sizeof(Unit);
+  if (to.rows != 1 || (driver::address(to.data) | value_bytes) % bytes != 0 ||
+      !std::equal(value + bytes, value + value_bytes, value)) {
+    return std::nullopt;
+  }
+  Unit unit{};
+  std::memcpy(&unit, value, bytes);
+  return set(driver::address(to.data), unit, to.cols * value_bytes / bytes, stream);
+}
+
 }  // namespace
 
 cudaError_t enqueue_fill(fill_target to, const std::byte* value, std::size_t value_bytes,
@@ -83,6 +98,10 @@ cudaError_t enqueue_fill(fill_target to, const std::byte* value, std::size_t val
     return to.rows == 1 ? cudaMemsetAsync(to.data, byte, width, stream)
                         : cudaMemset2DAsync(to.data, to.pitch, byte, width, to.rows, stream);
   }
+  if (const auto status = fill_with_units<std::uint32_t>(to, value, value_bytes, stream, driver::set_32_bits))
+    return *status;
+  if (const auto status = fill_with_units<std::uint16_t>(to, value, value_bytes, stream, driver::set_16_bits))
+    return *status;
   return (to.rows == 1 ? fill_by_repeating : fill_by_doubling)(to, value, value_bytes, stream);
 }
 

@@ -1,5 +1,6 @@
 #include "launch_log.hpp"
 
+#include "lasting_text.hpp"
 #include "runtime.hpp"
 #include "source_files.hpp"
 
@@ -8,6 +9,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <set>
 #include <tuple>
 #include <unordered_map>
 
@@ -31,7 +33,9 @@ struct launch_log {
                               unsigned, unsigned, unsigned, std::size_t>;
 
   std::mutex mutex;
-  std::unordered_map<const void*, std::string> names;
+  std::set<std::string> names;
+  std::unordered_map<const void*, const std::string*> name_at;
+  unsigned unloadings_seen = 0;
   std::deque<launch_facts> unsettled;
   std::vector<launch_facts> captured;
   std::map<identity, std::uint32_t> captured_numbers;
@@ -83,7 +87,10 @@ const std::string& kernel_name(const kernel_ref& kernel) {
   auto& log = forever<launch_log>();
   {
     const std::lock_guard lock(log.mutex);
-    if (const auto found = log.names.find(kernel.address); found != log.names.end()) return found->second;
+    // Another library's kernel may now have the address of one that was unloaded.
+    if (std::exchange(log.unloadings_seen, unloadings()) != unloadings()) log.name_at.clear();
+    if (const auto found = log.name_at.find(kernel.address); found != log.name_at.end())
+      return *found->second;
   }
   const char* name = nullptr;
   if (kernel.get_name(&name, kernel.address) != cudaSuccess) {
@@ -91,7 +98,7 @@ const std::string& kernel_name(const kernel_ref& kernel) {
     return unknown;
   }
   const std::lock_guard lock(log.mutex);
-  return log.names.emplace(kernel.address, without_file_prefix(name)).first->second;
+  return *(log.name_at[kernel.address] = &*log.names.insert(without_file_prefix(name)).first);
 }
 
 std::uint32_t log_launch(const launch_facts& launch) {

@@ -11,7 +11,7 @@ std::vector<cudaEvent_t>& idle_events(context& home, timing kind) {
 
 }  // namespace
 
-marker_ptr marker::place(context& home, cudaStream_t stream, timing kind) {
+marker_ptr marker::place(context& home, cudaStream_t stream, timing kind) noexcept try {
   auto& idle = idle_events(home, kind);
   cudaEvent_t event = nullptr;
   {
@@ -22,22 +22,28 @@ marker_ptr marker::place(context& home, cudaStream_t stream, timing kind) {
     }
   }
   if (event == nullptr) {
-    const device_scope scope(home.device);
+    const context_scope scope(home.handle);
     if (!succeeded(
             cudaEventCreateWithFlags(&event, kind == timing::on ? cudaEventDefault : cudaEventDisableTiming)))
       return nullptr;
   }
   auto placed = std::make_shared<const marker>(home, event, kind);
   return succeeded(cudaEventRecord(event, stream)) ? placed : nullptr;
+} catch (const std::bad_alloc&) {
+  return nullptr;
 }
 
 marker::~marker() {
   const std::lock_guard lock(home_.mutex);
-  idle_events(home_, kind_).push_back(event_);
+  try {
+    idle_events(home_, kind_).push_back(event_);
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the event is only not reused.
+  }
 }
 
 bool marker::pending() const noexcept {
   if (reached_ || !home_.alive()) return false;
+  const context_scope scope(home_.handle);
   const relaxed_capture relaxed;
   const cudaError_t status = cudaEventQuery(event_);
   if (succeeded(status)) reached_ = true;
@@ -60,6 +66,7 @@ cudaError_t marker::hold_back(cudaStream_t stream) const noexcept {
 
 cudaError_t marker::wait() const noexcept {
   if (reached_ || !home_.alive()) return cudaSuccess;
+  const context_scope scope(home_.handle);
   const relaxed_capture relaxed;
   const waiting_scope waiting;
   return cudaEventSynchronize(event_);

@@ -13,8 +13,9 @@ enum class timing { off, on };
 class marker {
  public:
   /// Marks the end of what is queued on a stream of `home`'s device that is not being captured. Null if the
-  /// runtime refuses.
-  static std::shared_ptr<const marker> place(context& home, cudaStream_t stream, timing kind = timing::off);
+  /// runtime refuses, or the host has no memory.
+  static std::shared_ptr<const marker> place(context& home, cudaStream_t stream,
+                                             timing kind = timing::off) noexcept;
 
   marker(context& home, cudaEvent_t event, timing kind) : home_(home), event_(event), kind_(kind) {}
   marker(const marker&) = delete;

@@ -52,7 +52,7 @@ void drain_before_thread_ends(context& home) {
       for (context* used : homes) {
         if (!used->alive()) continue;
         const relaxed_capture relaxed;
-        const device_scope scope(used->device);
+        const context_scope scope(used->handle);
         succeeded(cudaStreamSynchronize(cudaStreamPerThread));
       }
     }
@@ -66,10 +66,17 @@ cudaError_t allocate(const record& entry, memory kind, std::byte*& data, std::si
   if (kind == memory::pinned) return cudaHostAlloc(result, bytes, cudaHostAllocPortable);
   if (kind == memory::managed) return cudaMallocManaged(result, bytes, cudaMemAttachGlobal);
   if (kind != memory::pooled) return cudaMalloc(result, bytes);
-  if (entry.on.get() == cudaStreamPerThread) drain_before_thread_ends(*entry.home);
-  cudaMemPool_t pool = nullptr;
-  const cudaError_t status = find_pool(*entry.home, pool);
-  return status == cudaSuccess ? cudaMallocFromPoolAsync(result, bytes, pool, entry.on.get()) : status;
+  if (!entry.home->lacks_pools) {
+    if (entry.on.get() == cudaStreamPerThread) drain_before_thread_ends(*entry.home);
+    cudaMemPool_t pool = nullptr;
+    const cudaError_t status = find_pool(*entry.home, pool);
+    if (status == cudaSuccess) return cudaMallocFromPoolAsync(result, bytes, pool, entry.on.get());
+    if (status != cudaErrorNotSupported) return status;
+    succeeded(status);
+    entry.home->lacks_pools = true;
+  }
+  // Only a pool can give a graph memory of its own.
+  return entry.made_in_capture ? cudaErrorNotSupported : cudaMalloc(result, bytes);
 }
 
 cudaError_t try_acquire(const record& entry, buffer_facts& facts) {
@@ -84,7 +91,7 @@ cudaError_t try_acquire(const record& entry, buffer_facts& facts) {
 
 cudaError_t deallocate(const record& entry, memory kind, std::byte* data) {
   if (data == nullptr) return cudaSuccess;
-  if (kind == memory::pooled) {
+  if (kind == memory::pooled && !entry.home->lacks_pools) {
     const cudaError_t status = cudaFreeAsync(data, entry.on.get());
     if (entry.on.get() == cudaStreamPerThread && thread_is_ending && !entry.made_in_capture) {
       succeeded(cudaStreamSynchronize(cudaStreamPerThread));
@@ -92,7 +99,12 @@ cudaError_t deallocate(const record& entry, memory kind, std::byte* data) {
     return status;
   }
   const waiting_scope waiting;
-  return kind == memory::pinned ? cudaFreeHost(data) : cudaFree(data);
+  // Adopted memory may be a pool's, for which `cudaFree` does not wait.
+  if (entry.adopted) insist(wait_sparing_captures);
+  if (kind == memory::pinned) return cudaFreeHost(data);
+  const cudaError_t status = cudaFree(data);
+  if (status == cudaSuccess && entry.facts.kind != memory::pooled) note_kernels_finished(entry.home, nullptr);
+  return status;
 }
 
 /// Gives back all that the library holds and no buffer needs. A program that fits the device in release must
@@ -130,6 +142,8 @@ void follow_other_streams(const record& entry) noexcept try {
   free.begin();
 } catch (const error& e) {
   check_later(e.status(), destructor);
+} catch (const std::bad_alloc&) {
+  succeeded(wait_sparing_captures());
 }
 
 /// With `kind` other than the record's own, frees pooled memory outside the order of its stream.
@@ -149,7 +163,30 @@ void free_with_shadow(record& entry, memory kind) {
   if (entry.checked) check_later(deallocate(entry, kind, take_shadow(entry.id)), destructor);
 }
 
+void free_later(record& entry) noexcept try {
+  const std::lock_guard lock(entry.home->mutex);
+  entry.home->garbage.emplace_back([&entry] {
+    free_with_shadow(entry, memory::device);
+    retire_record(entry);
+  });
+} catch (const std::bad_alloc&) {
+  entry.keeps_alive = nullptr;  // The memory stays allocated.
+}
+
 }  // namespace
+
+bool share_pool(context& home, int device, const call_site& call) {
+  cudaPointerAttributes plain{};
+  check(cudaPointerGetAttributes(&plain, home.scratch), call);
+  if (plain.devicePointer == nullptr) return false;
+  const std::lock_guard lock(home.mutex);
+  if (home.pool == nullptr || home.pool_guests.count(device) != 0) return true;
+  const relaxed_capture relaxed;
+  const cudaMemAccessDesc access{{cudaMemLocationTypeDevice, device}, cudaMemAccessFlagsProtReadWrite};
+  check(cudaMemPoolSetAccess(home.pool, &access, 1), call);
+  home.pool_guests.insert(device);
+  return true;
+}
 
 void acquire_memory(record& entry, buffer_facts& facts, const call_site& call) {
   if (facts.bytes() == 0) return;
@@ -198,29 +235,21 @@ void close_record(record& entry, ending how, site at) noexcept {
     return retire_record(entry);
   }
 
+  const context_scope scope = entry.home->enter();
   const relaxed_capture relaxed;
-  const device_scope scope(facts.device);
   const bool pooled = facts.kind == memory::pooled;
   if (pooled && entry.checked) follow_other_streams(entry);
   end_record(entry, how, at);
   if (entry.checked) await_leases(entry.id);
   if (pooled && !entry.made_in_capture && is_capturing(entry.on.get())) {
-    // A graph can free only what it allocated.
-    const std::lock_guard lock(entry.home->mutex);
-    entry.home->garbage.emplace_back([&entry] {
-      free_with_shadow(entry, memory::device);
-      retire_record(entry);
-    });
-    return;
+    return free_later(entry);  // A graph can free only what it allocated.
   }
   free_with_shadow(entry, facts.kind);
   retire_record(entry);
 }
 
-cudaError_t synchronize_and_free_garbage() noexcept {
-  int device = 0;
-  context* home = succeeded(cudaGetDevice(&device)) ? newest_context() : nullptr;
-  while (home != nullptr && home->device != device) home = home->older;
+cudaError_t synchronize_and_free_garbage() {
+  context* const home = find_current_context();
 
   // Taken first, since what other threads add during the wait may still be in use after it.
   std::vector<std::function<void()>> garbage;

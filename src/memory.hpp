@@ -16,6 +16,10 @@ std::byte* acquire_beside(const record& entry, memory kind, std::size_t bytes) n
 void close_record(record& entry, ending how, site at) noexcept;
 
 /// `cudaDeviceSynchronize`, and then frees what had to wait for that.
-cudaError_t synchronize_and_free_garbage() noexcept;
+cudaError_t synchronize_and_free_garbage();
+
+/// Lets kernels on the current device use the pool of `home`, if the program has enabled their peer access to
+/// its device. A pool ignores that by itself. Returns whether they can.
+bool share_pool(context& home, int device, const call_site& call);
 
 }  // namespace cuguard::detail

@@ -13,24 +13,29 @@ cudaPointerAttributes locate(const void* address, const call_site& call);
 
 bool device_can_use_pageable_memory();
 
-/// Asks the operating system, since reading the byte here could crash.
-bool host_can_read(const void* address);
+/// Whether an address that the runtime does not know may be that of memory which a graph has yet to allocate.
+bool may_await_its_graph(const void* address);
 
 /// Throws `unallocated` for an owner that holds nothing, and `stale_view` for a view of freed memory.
 void expect_allocated(const region& r, const role& as, site at);
 
 /// Throws `wrong_memory_space` for a view of the other side's memory. Returns the device that the memory is
 /// on, if it is on one.
-std::optional<int> expect_right_space(const region& r, const role& as, const call_site& call);
+std::optional<int> expect_right_space(const region& r, const role& as, cudaStream_t stream,
+                                      const call_site& call);
 
 /// Throws `wrong_device` for memory of a device that a kernel on `device`, the current one, cannot reach.
 void expect_reachable(const region& r, int device, const role& as, const call_site& call);
 
 /// Throws `wrong_memory_space` for a raw host pointer that goes to a kernel. Warns of one that points
 /// nowhere.
-void expect_kernel_can_use(const std::byte* pointer, const role& as, const call_site& call);
+void expect_kernel_can_use(const std::byte* pointer, const role& as, cudaStream_t stream,
+                           const call_site& call);
 
 /// Throws unless the pointer is to device memory.
 int device_of_adopted(const void* pointer, const call_site& call);
+
+/// Throws unless an allocation starts at the buffer's address and has room for its elements.
+void expect_whole_allocation(const buffer_facts& adopted, const call_site& call);
 
 }  // namespace cuguard::detail

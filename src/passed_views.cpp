@@ -12,6 +12,14 @@
 #endif
 
 namespace cuguard::detail {
+namespace {
+
+bool starts_view(const void* object, std::size_t offset) {
+  constexpr std::uint64_t magic = view_header::expected_magic;
+  return std::memcmp(static_cast<const std::byte*>(object) + offset, &magic, sizeof magic) == 0;
+}
+
+}  // namespace
 
 std::size_t passed_views::room_for(const argument& a) {
   constexpr std::size_t alignment = alignof(std::max_align_t);
@@ -32,10 +40,15 @@ passed_views::passed_views(const argument* arguments, void** values, std::size_t
     values[i] = std::memcpy(&copies_[start], a.value, a.size);
     (void)VALGRIND_MAKE_MEM_DEFINED(values[i], a.size);  // The search below reads padding too.
     for (std::size_t at = start; at + sizeof(image) <= start + a.size; at += alignof(image)) {
-      constexpr std::uint64_t magic = view_header::expected_magic;
-      if (std::memcmp(&copies_[at], &magic, sizeof magic) != 0) continue;
-      found_view& found = views_.emplace_back(found_view{at, a.role == argument::opaque, {}});
-      std::memcpy(&found.view, &copies_[at], sizeof(image));
+      if (!starts_view(copies_.data(), at)) continue;
+      image view{};
+      std::memcpy(&view, &copies_[at], sizeof view);
+      const bool nested = a.role == argument::opaque;
+      if (nested ? a.view_pattern != nullptr && starts_view(a.view_pattern, at - start) : at == start) {
+        views_.push_back({at, nested, view});
+      } else {
+        lookalikes_.push_back(view);
+      }
     }
   }
 }
@@ -46,13 +59,21 @@ bool passed_views::may_hide_others() const {
   });
 }
 
+bool passed_views::may_reach_memory() const {
+  return std::any_of(begin_, end_,
+                     [](const argument& a) { return a.role != argument::opaque || a.size > sizeof(void*); });
+}
+
 /// Whether the kernel has somewhere to store a view for a later one, to which this launch's word is no good.
 bool passed_views::may_be_stored() const {
+  const auto has_room = [](const image& view) {
+    return view.writable() && view.element_bytes() >= sizeof(image);
+  };
   return std::any_of(begin_, end_,
                      [](const argument& a) { return a.writable && a.element_bytes >= sizeof(image); }) ||
-         std::any_of(views_.begin(), views_.end(), [](const found_view& found) {
-           return found.view.writable() && found.view.element_bytes() >= sizeof(image);
-         });
+         std::any_of(views_.begin(), views_.end(),
+                     [&](const found_view& found) { return has_room(found.view); }) ||
+         std::any_of(lookalikes_.begin(), lookalikes_.end(), has_room);
 }
 
 void passed_views::vouch(const call_site& call) {
@@ -72,11 +93,17 @@ void passed_views::declare_uses(operation& run) const {
     const std::size_t bytes = view.pointer_like() ? 0 : view.size * view.element_bytes();
     if (nested) run.uses(view.header.from.id, view.base, bytes, view.writable());
   }
+  for (const image& view : lookalikes_) run.may_use(view.header.from.id);
 }
 
-void passed_views::stamp(std::uint32_t launch) {
+void passed_views::stamp(const launch_facts& launch) {
+  for (const argument* a = begin_; a != end_; ++a) {
+    if (a->role == argument::exposed && a->writable) note_writer(a->source.id, launch);
+  }
   for (found_view& found : views_) {
-    found.view.header.launch = launch;
+    if (found.view.writable() && found.view.header.trusted == 0)
+      note_writer(found.view.header.from.id, launch);
+    found.view.header.provenance = launch.number;
     std::memcpy(&copies_[found.offset], &found.view.header, sizeof(view_header));
   }
 }

@@ -1,5 +1,5 @@
-// The views that a checked launch passes, at any depth of its arguments. The kernel gets copies, stamped with
-// the number by which a fault finds its `launch`.
+// The views that a checked launch passes. Where an argument certainly holds one, the kernel gets a copy that
+// is stamped with the number by which a fault finds its `launch`. No other byte of an argument is changed.
 #pragma once
 
 #include "stream_order.hpp"
@@ -15,8 +15,10 @@ class passed_views {
   /// Copies the arguments that are large enough to hold a view, and points `values` at the copies.
   passed_views(const argument* arguments, void** values, std::size_t count);
 
-  /// Whether the arguments may lead to more views than were found.
+  /// Whether the arguments may lead to more views than will be stamped.
   bool may_hide_others() const;
+  /// Whether they may lead to any memory at all.
+  bool may_reach_memory() const;
 
   /// Lets the kernel skip the history of views whose memory is alive and wholly written. It stays alive for
   /// this kernel, because a free waits for it or is ordered after it. That does not hold for a graph.
@@ -25,7 +27,8 @@ class passed_views {
   /// Tells `run` which ranges the kernel may read and write.
   void declare_uses(operation& run) const;
 
-  void stamp(std::uint32_t launch);
+  /// Also notes the launch as a writer of each buffer that it may write and that is not yet wholly written.
+  void stamp(const launch_facts& launch);
 
  private:
   /// The start of every checked device view, whatever its element type.
@@ -52,6 +55,7 @@ class passed_views {
   const argument* end_;
   std::vector<std::byte> copies_;
   std::vector<found_view> views_;
+  std::vector<image> lookalikes_;  // Views in a lambda, a union or a class, and the remains of dead ones.
 };
 
 }  // namespace cuguard::detail

@@ -68,10 +68,19 @@ void hold_pinned(const std::byte* address, unsigned long long stream, marker_ptr
 
 cudaError_t wait_for_pinned(const std::byte* data) noexcept {
   cudaError_t result = cudaSuccess;
-  for (const auto& [id, hold] : forever<pinned_table>().holds_around(data)) {
+  // One at a time, since a destructor cannot count on memory for a list of them.
+  auto& table = forever<pinned_table>();
+  for (unsigned long long stream = 0;; ++stream) {
+    std::unique_lock lock(table.mutex);
+    const auto* const buffer = table.around(data);
+    if (buffer == nullptr) return result;
+    const auto next = buffer->held.lower_bound(stream);
+    if (next == buffer->held.end()) return result;
+    stream = next->first;
+    const marker_ptr hold = next->second;
+    lock.unlock();
     if (const cudaError_t status = hold->wait(); status != cudaSuccess) result = status;
   }
-  return result;
 }
 
 }  // namespace cuguard::detail

@@ -1,5 +1,7 @@
 #include "records.hpp"
 
+#include "lasting_text.hpp"
+
 #include <algorithm>
 #include <deque>
 #include <random>
@@ -71,6 +73,8 @@ record& reserve_record() {
   entry->device_state = nullptr;
   entry->wholly_written = true;
   entry->launches = 0;
+  entry->checked = entry->adopted = entry->unverified = entry->exposed = entry->excused = false;
+  entry->last_writer.reset();
   entry->words_seen_written = 0;
   entry->set_host_state(key_of(entry->id));
   return *entry;
@@ -80,6 +84,8 @@ void publish_record(record& entry, buffer_facts facts) {
   auto& table = forever<record_table>();
   const std::lock_guard lock(table.mutex);
   entry.facts = std::move(facts);
+  entry.facts.allocated = lasting(entry.facts.allocated);
+  entry.facts.type = lasting(entry.facts.type);
   entry.published = true;
   table.device_bytes += bytes_on_device(entry.facts);
   table.peak_device_bytes = std::max(table.peak_device_bytes, table.device_bytes);
@@ -89,18 +95,19 @@ void end_record(record& entry, ending how, site at) noexcept {
   auto& table = forever<record_table>();
   const std::lock_guard lock(table.mutex);
   entry.facts.end = how;
-  entry.facts.ended = at;
+  entry.facts.ended = lasting(at);
   table.device_bytes -= bytes_on_device(entry.facts);
   if (how != ending::released) entry.set_host_state(key_of(entry.id) + 1);
 }
 
-void retire_record(record& entry) noexcept {
+void retire_record(record& entry) noexcept try {
   entry.keeps_alive = nullptr;
   auto& table = forever<record_table>();
   const std::lock_guard lock(table.mutex);
   entry.ready = nullptr;
   entry.uses.clear();
-  entry.written_ranges.clear();
+  entry.marked.clear();
+  entry.transferred.clear();
   if ((entry.id & field) + 2 > field) return;  // Out of generations.
 
   if (entry.checked && entry.facts.end == ending::released) {
@@ -111,6 +118,7 @@ void retire_record(record& entry) noexcept {
   } else {
     table.retired.push_back(&entry);
   }
+} catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): its slot is only never reused.
 }
 
 records_lock::records_lock() : lock_(forever<record_table>().mutex) {}
@@ -122,7 +130,9 @@ record* records_lock::find(record_id id) const {
 
 record* records_lock::find_live(record_id id) const {
   record* const entry = find(id);
-  return entry != nullptr && entry->facts.end == ending::none && !entry->facts.borrowed ? entry : nullptr;
+  return entry != nullptr && entry->facts.end == ending::none && (entry->checked || !entry->facts.borrowed)
+             ? entry
+             : nullptr;
 }
 
 bool records_lock::was_reused(record_id id) const {
@@ -151,7 +161,9 @@ std::vector<buffer_facts> live_buffers() {
   std::vector<buffer_facts> buffers;
   {
     const records_lock records;
-    for (const record* entry : records.live()) buffers.push_back(entry->facts);
+    for (const record* entry : records.live()) {
+      if (!entry->facts.borrowed) buffers.push_back(entry->facts);
+    }
   }
   std::sort(buffers.begin(), buffers.end(),
             [](const auto& a, const auto& b) { return a.bytes() > b.bytes(); });

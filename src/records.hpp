@@ -1,6 +1,7 @@
 // One record for each allocation, live or recently ended, found from the id that a view carries.
 #pragma once
 
+#include "byte_ranges.hpp"
 #include "facts.hpp"
 #include "marker.hpp"
 #include "shared_stream.hpp"
@@ -19,6 +20,8 @@ struct record {
   record_id id = 0;
   buffer_facts facts;
   bool checked = false;
+  bool adopted = false;
+  bool unverified = false;  // Borrowed memory that the driver did not know.
   context* home = nullptr;
 
   // Of pooled memory.
@@ -38,7 +41,11 @@ struct record {
   std::atomic<unsigned> leases{0};
   unsigned launches = 0;
   std::size_t words_seen_written = 0;
-  std::vector<std::pair<std::size_t, std::size_t>> written_ranges;
+  byte_ranges marked;       // In the shadow.
+  byte_ranges transferred;  // Or otherwise known to hold data, whatever its value.
+  bool exposed = false;     // A raw pointer was taken while some of it was unwritten.
+  bool excused = false;     // A failed kernel may have left some of it unwritten.
+  std::optional<launch_facts> last_writer;
 
   // Belong to stream_order.cpp.
   std::vector<pending_use> uses;

@@ -1,6 +1,6 @@
 #include "repeat_kernel.hpp"
 
-#include "runtime.hpp"
+#include "context.hpp"
 
 #include <cstdint>
 
@@ -64,8 +64,20 @@ bool is_reachable(const std::byte* data) {
 
 }  // namespace
 
-bool enqueue_repeat(std::byte* data, std::size_t period, std::size_t units, cudaStream_t stream) noexcept {
+void load_wanted_repeat_kernel() noexcept {
+  context* const home = find_current_context();
+  if (home == nullptr || !home->wants_repeat_kernel.exchange(false)) return;
   static const auto kernel = load_kernel();
+  cudaFuncAttributes attributes{};
+  if (kernel != nullptr && succeeded(cudaFuncGetAttributes(&attributes, kernel)))
+    home->repeat_kernel = kernel;
+}
+
+bool enqueue_repeat(std::byte* data, std::size_t period, std::size_t units, cudaStream_t stream) noexcept {
+  context* const home = find_current_context();
+  if (home == nullptr) return false;
+  cudaKernel_t kernel = home->repeat_kernel;
+  if (kernel == nullptr) home->wants_repeat_kernel = true;
   constexpr std::size_t stores_per_thread = 8;
   constexpr unsigned block = 256;
   const std::size_t threads = (units / stores_per_thread + period - 1) / period * period;

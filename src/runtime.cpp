@@ -1,6 +1,11 @@
 #include "runtime.hpp"
 
+#include "os.hpp"
+
 #include <atomic>
+
+// Defined only by the emulator.
+extern "C" [[gnu::weak]] bool cuguard_emulator_has_started();
 
 namespace cuguard::detail {
 
@@ -9,6 +14,22 @@ bool kills_context(cudaError_t status) noexcept {
   const int code = status;
   return code == 226 || code == 700 || code == 702 || code == 710 || (code >= 714 && code <= 719) ||
          code == 721 || code == 810 || code == 911;
+}
+
+bool runs_on_emulator() noexcept { return cuguard_emulator_has_started != nullptr; }
+
+bool cuda_has_started() noexcept {
+  if (runs_on_emulator()) return cuguard_emulator_has_started();
+  void* const function = os::find_loaded_function("libcuda.so.1", "cuCtxGetCurrent");
+  CUcontext current = nullptr;
+  return function != nullptr &&
+         reinterpret_cast<decltype(&cuCtxGetCurrent)>(function)(&current) == CUDA_SUCCESS;
+}
+
+// The driver has threads of its own for them, and refuses this call there.
+bool is_in_host_function() noexcept {
+  CUcontext current = nullptr;
+  return driver::get_current_context(&current) == cudaErrorNotPermitted;
 }
 
 bool is_capturing(cudaStream_t stream) noexcept {
@@ -38,16 +59,30 @@ int device_attribute(cudaDeviceAttr attribute, int device) noexcept {
   return insist([&] { return cudaDeviceGetAttribute(&value, attribute, device); }) ? value : 0;
 }
 
-device_scope::device_scope(std::optional<int> device) noexcept {
-  int current = 0;
-  if (device && device_count() > 1 && insist([&] { return cudaGetDevice(&current); }) && current != *device &&
-      insist([&] { return cudaSetDevice(*device); })) {
+context_scope::context_scope(CUcontext wanted) noexcept {
+  CUcontext current = nullptr;
+  if (wanted != nullptr && insist([&] { return driver::get_current_context(&current); }) &&
+      current != wanted && insist([&] { return driver::set_current_context(wanted); })) {
     previous_ = current;
   }
 }
 
+context_scope::~context_scope() {
+  if (previous_) insist([this] { return driver::set_current_context(*previous_); });
+}
+
+CUcontext device_scope::retain(std::optional<int> device) noexcept {
+  int current = 0;
+  CUcontext primary = nullptr;
+  if (device && device_count() > 1 && insist([&] { return cudaGetDevice(&current); }) && current != *device &&
+      insist([&] { return driver::retain_primary(&primary, *device); })) {
+    retained_ = device;
+  }
+  return primary;
+}
+
 device_scope::~device_scope() {
-  if (previous_ >= 0) insist([this] { return cudaSetDevice(previous_); });
+  if (retained_) driver::release_primary(*retained_);
 }
 
 }  // namespace cuguard::detail

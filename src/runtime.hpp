@@ -1,6 +1,8 @@
 // Small helpers around the CUDA runtime.
 #pragma once
 
+#include "driver.hpp"
+
 #include <cuguard/error.hpp>
 
 #include <optional>
@@ -10,7 +12,8 @@ namespace cuguard::detail {
 /// The one instance of T. It is never destroyed, because global buffers die in any order after `main`.
 template <class T>
 T& forever() {
-  static T* const instance = new T;
+  alignas(T) static std::byte storage[sizeof(T)];
+  static T* const instance = new (storage) T;
   return *instance;
 }
 
@@ -26,7 +29,7 @@ inline void check(cudaError_t status, const call_site& call) {
 
 /// For a call whose failure is not the user's business: keeps it out of their `cudaGetLastError`.
 inline bool succeeded(cudaError_t status) noexcept {
-  if (status != cudaSuccess && status != cudaErrorNotReady) cudaGetLastError();
+  if (status != cudaSuccess && status == cudaPeekAtLastError()) cudaGetLastError();
   return status == cudaSuccess;
 }
 
@@ -39,6 +42,14 @@ bool insist(Call call) noexcept {
 /// Whether the error lasts until the process ends.
 bool kills_context(cudaError_t status) noexcept;
 
+/// Whether the program has initialised CUDA. Asking does not.
+bool cuda_has_started() noexcept;
+
+bool runs_on_emulator() noexcept;
+
+/// Whether the caller is a host function or a callback that a stream is running.
+bool is_in_host_function() noexcept;
+
 bool is_capturing(cudaStream_t stream) noexcept;
 
 /// Waits for the device. Slower than `cudaDeviceSynchronize`, which would ruin a capture on any thread.
@@ -49,16 +60,33 @@ int device_count() noexcept;
 /// 0 if the device cannot say.
 int device_attribute(cudaDeviceAttr attribute, int device) noexcept;
 
-/// Makes a device current for a scope, if one is given.
+/// Makes a CUDA context current for a scope, if one is given. The thread then gets back the one that it had,
+/// or none.
+class context_scope {
+ public:
+  explicit context_scope(CUcontext wanted) noexcept;
+  context_scope(const context_scope&) = delete;
+  context_scope& operator=(const context_scope&) = delete;
+  ~context_scope();
+
+ private:
+  std::optional<CUcontext> previous_;
+};
+
+/// The same with a device's primary context, unless that device is current. `cudaSetDevice` could not go back
+/// to a context of the user's own, or to none.
 class device_scope {
  public:
-  explicit device_scope(std::optional<int> device) noexcept;
+  explicit device_scope(std::optional<int> device) noexcept : scope_(retain(device)) {}
   device_scope(const device_scope&) = delete;
   device_scope& operator=(const device_scope&) = delete;
   ~device_scope();
 
  private:
-  int previous_ = -1;
+  CUcontext retain(std::optional<int> device) noexcept;
+
+  std::optional<int> retained_;
+  context_scope scope_;
 };
 
 /// Within its scope, calls such as `cudaMalloc` and `cudaEventQuery` do not ruin any thread's capture.
@@ -73,10 +101,10 @@ class relaxed_capture {
 
  private:
   bool exchange() noexcept {
-    return insist([this] { return cudaThreadExchangeStreamCaptureMode(&mode_); });
+    return insist([this] { return driver::exchange_capture_mode(&mode_); });
   }
 
-  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+  CUstreamCaptureMode mode_ = CU_STREAM_CAPTURE_MODE_RELAXED;
   bool entered_;
 };
 

@@ -1,5 +1,7 @@
 #include "source_files.hpp"
 
+#include "exit.hpp"
+#include "lasting_text.hpp"
 #include "runtime.hpp"
 #include "warnings.hpp"
 
@@ -15,12 +17,6 @@ std::atomic<bool> mix_to_report{false};
 std::atomic<unsigned> loaded{0};
 
 struct file_list {
-  struct kernel_file {
-    const source_file* file;
-    unsigned number;
-    source_file::port_finder find_port;
-  };
-
   std::mutex mutex;
   std::vector<kernel_file> with_kernels;
   std::string first_checked;
@@ -30,6 +26,7 @@ struct file_list {
 }  // namespace
 
 source_file::source_file(const char* name, bool checked, port_finder find_port) noexcept {
+  if (checked) watch_for_any_end();
   auto& files = forever<file_list>();
   const std::lock_guard lock(files.mutex);
   if (checked) checked_seen = true;
@@ -42,6 +39,7 @@ source_file::source_file(const char* name, bool checked, port_finder find_port) 
 }
 
 source_file::~source_file() {
+  note_unloading();
   auto& files = forever<file_list>();
   const std::lock_guard lock(files.mutex);
   auto& list = files.with_kernels;
@@ -53,14 +51,10 @@ bool any_file_is_checked() noexcept { return checked_seen.load(std::memory_order
 
 unsigned kernel_files_loaded() noexcept { return loaded; }
 
-std::vector<source_file::port_finder> port_finders(unsigned skipped) {
+std::vector<kernel_file> kernel_files() {
   auto& files = forever<file_list>();
   const std::lock_guard lock(files.mutex);
-  std::vector<source_file::port_finder> finders;
-  for (const auto& file : files.with_kernels) {
-    if (file.number >= skipped) finders.push_back(file.find_port);
-  }
-  return finders;
+  return files.with_kernels;
 }
 
 // Not from the constructor above: before `main` there is no handler yet, and nobody to catch an exception.

@@ -13,8 +13,14 @@ bool any_file_is_checked() noexcept;
 /// Grows whenever a checked file with kernels is loaded.
 unsigned kernel_files_loaded() noexcept;
 
-/// One for each such file that was loaded after the first `skipped`, and is still there.
-std::vector<source_file::port_finder> port_finders(unsigned skipped);
+struct kernel_file {
+  const source_file* file;
+  unsigned number;  // Counted from 0, in the order of loading.
+  source_file::port_finder find_port;
+};
+
+/// Those that are still loaded.
+std::vector<kernel_file> kernel_files();
 
 /// Warns, once, if the process holds files of both modes.
 void warn_of_mixed_modes(site at);

@@ -1,13 +1,10 @@
 #include "staging.hpp"
 
 #include "marker.hpp"
-#include "report/report.hpp"
-
-#include <sched.h>
+#include "os.hpp"
+#include "settings.hpp"
 
 #include <algorithm>
-#include <charconv>
-#include <cstdlib>
 #include <cstring>
 #include <system_error>
 #include <thread>
@@ -17,32 +14,9 @@ namespace {
 
 constexpr std::size_t chunk_bytes = std::size_t{1} << 20;
 constexpr std::size_t chunks_per_thread = 2;  // One on the bus while the thread copies the other.
-constexpr std::size_t default_threads = 8;
-constexpr std::size_t most_threads = 64;
 constexpr std::size_t least_per_thread = 2 * chunk_bytes;
 
 struct staging_lock : std::mutex {};
-
-std::size_t threads_allowed() {
-  const char* const setting = std::getenv("CUGUARD_COPY_THREADS");
-  if (setting == nullptr || *setting == '\0') return default_threads;
-  const char* const end = setting + std::strlen(setting);
-  std::size_t threads = 0;
-  const auto [stop, problem] = std::from_chars(setting, end, threads);
-  if (problem == std::errc() && stop == end && threads <= most_threads) return threads;
-  static std::once_flag once;
-  std::call_once(once, [&] {
-    print(report_bad_setting("CUGUARD_COPY_THREADS", setting, "a number from 0 to 64", "8"));
-  });
-  return default_threads;
-}
-
-/// New threads inherit the caller's affinity.
-std::size_t processors_allowed() {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? static_cast<std::size_t>(CPU_COUNT(&allowed))
-                                                             : 1;
-}
 
 /// One copy, whose chunks the threads take in turn.
 class shared_copy {
@@ -53,8 +27,8 @@ class shared_copy {
 
   /// `pinned` has room for this thread's chunks.
   void work(std::byte* pinned) noexcept {
+    const context_scope scope(home_.handle);
     const relaxed_capture relaxed;
-    if (!note(cudaSetDevice(home_.device))) return;
     in_flight chunks[chunks_per_thread];
     for (std::size_t turn = 0, idle = 0; idle < chunks_per_thread; turn = (turn + 1) % chunks_per_thread) {
       finish(chunks[turn], pinned + turn * chunk_bytes);
@@ -115,7 +89,8 @@ std::size_t reserve_chunks(context& home, std::size_t threads) {
 }  // namespace
 
 bool copy_staged(const staged_copy& copy, cudaStream_t stream, const call_site& call) {
-  std::size_t threads = std::min({threads_allowed(), processors_allowed(), copy.bytes / least_per_thread});
+  std::size_t threads =
+      std::min({settings::copy_threads(), os::processors_allowed(), copy.bytes / least_per_thread});
   if (threads < 2 || is_capturing(stream)) return false;
   context& home = current_context(call);
   // Where the device walks the host's page tables, it needs no staging at all.

@@ -1,4 +1,5 @@
 #include "faults.hpp"
+#include "lasting_text.hpp"
 #include "mailbox.hpp"
 #include "shared_stream.hpp"
 #include "stream_order.hpp"
@@ -13,6 +14,7 @@ namespace {
 struct stream_list {
   std::mutex mutex;
   std::set<const shared_stream*> streams;
+  unsigned long long made = 0;
 };
 
 shared_stream* create_stream(unsigned flags, site at) {
@@ -23,12 +25,14 @@ shared_stream* create_stream(unsigned flags, site at) {
 
 }  // namespace
 
-shared_stream::shared_stream(unsigned flags, site at) : home(connected_context({"stream", at})), created(at) {
+shared_stream::shared_stream(unsigned flags, site at)
+    : home(connected_context({"stream", at})), created(lasting(at)) {
   check(cudaStreamCreateWithFlags(&handle, flags), {"stream", at});
 
   auto& list = forever<stream_list>();
   const std::lock_guard lock(list.mutex);
   list.streams.insert(this);
+  serial = ++list.made;
   if (flags == cudaStreamNonBlocking || list.streams.size() > 1) note_concurrent_streams();
 }
 
@@ -38,7 +42,18 @@ shared_stream::~shared_stream() {
     const std::lock_guard lock(list.mutex);
     list.streams.erase(this);
   }
-  if (home.alive()) check_later(cudaStreamDestroy(handle), "a stream's destructor");
+  if (!home.alive()) return;
+  const context_scope scope = home.enter();
+  check_later(cudaStreamDestroy(handle), "a stream's destructor");
+}
+
+void shared_stream::expect_alive(const stream_ref& on, site at) {
+  if (on.owner_ == nullptr) return;
+  auto& list = forever<stream_list>();
+  std::unique_lock lock(list.mutex);
+  if (list.streams.count(on.owner_) != 0 && on.owner_->serial == on.serial_) return;
+  lock.unlock();
+  raise(report_dead_stream(), at);
 }
 
 bool any_owned_stream_is_capturing() {
@@ -53,14 +68,17 @@ bool any_owned_stream_is_capturing() {
 stream_ref::stream_ref(const stream& owner, detail::site at) : owner_(owner.shared_) {
   if (owner_ == nullptr) detail::raise(detail::report_moved_from("stream"), at);
   handle_ = owner_->handle;
+  serial_ = owner_->serial;
 }
 
 void stream_ref::synchronize(detail::site at) const {
-  const detail::device_scope scope(detail::shared_stream::device_of(*this));
+  detail::shared_stream::expect_alive(*this, at);
+  const detail::context_scope scope = detail::shared_stream::enter(*this);
   detail::wait_for_stream(handle_, {"synchronize", at});
 }
 
 void stream_ref::wait(const event& e, detail::site at) const {
+  detail::shared_stream::expect_alive(*this, at);
   detail::check(cudaStreamWaitEvent(handle_, e.get(at), 0), {"wait", at});
 }
 

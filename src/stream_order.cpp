@@ -1,5 +1,6 @@
 #include "stream_order.hpp"
 
+#include "lasting_text.hpp"
 #include "races.hpp"
 #include "report/report.hpp"
 #include "source_files.hpp"
@@ -62,9 +63,9 @@ operation::operation(use_kind kind, const call_site& call, const stream_ref& on,
             !is_capturing(stream_);
   if (!active_) return;
   common_.kind = kind;
-  common_.call = call.name;
+  common_.call = lasting(call.name);
   common_.kernel = kernel;
-  common_.at = call.at;
+  common_.at = lasting(call.at);
   common_.handle = stream_;
   common_.stream_created = shared_stream::line_of(on);
   common_.stream = stream_identity(stream_);
@@ -77,6 +78,10 @@ void operation::uses(record_id id, const std::byte* first, std::size_t bytes, bo
   use.begin = address_of(first);
   use.end = use.begin + bytes;
   use.writes = writes;
+}
+
+void operation::may_use(record_id id) {
+  if (active_ && id != 0) ranges_.emplace_back(id, common_).second.doubtful = true;
 }
 
 void operation::begin() {
@@ -97,7 +102,7 @@ void operation::begin() {
       for (const pending_use& earlier : entry.uses) {
         if (earlier.facts.stream == use.stream || earlier.end->known_reached()) continue;
         if (use.kind == use_kind::free) prerequisites.push_back(earlier.end);
-        if (use.kind == use_kind::free || conflict(earlier.facts, use))
+        if ((use.kind == use_kind::free && !earlier.facts.doubtful) || conflict(earlier.facts, use))
           suspicions.push_back({id, earlier, use, {}});
       }
     }
@@ -126,8 +131,12 @@ marker_ptr operation::end() {
   return placed;
 }
 
-void vet_host_access(record_id id, const volatile void* address, bool writes, word index, word extent,
-                     element type, site at) {
+void vet_host_access(record_id id, bool freed, const volatile void* address, bool writes, word index,
+                     word extent, element type, site at) {
+  // A host function has its place in a stream, so the transfers that are pending may all come after it.
+  thread_local const bool runs_host_functions = is_in_host_function();
+  if (runs_host_functions && !freed) return;
+
   use_facts access;
   access.begin = address_of(address);
   access.end = access.begin + type.bytes;

@@ -22,6 +22,8 @@ class operation {
 
   /// With no bytes, the buffer is only kept from being reused.
   void uses(record_id id, const std::byte* first, std::size_t bytes, bool writes);
+  /// The same for a view that may be a dead one. It is never the subject of a report.
+  void may_use(record_id id);
   void uses(const region& r, std::size_t element_bytes, bool writes) {
     uses(r.id, r.data, r.extent_in_bytes(element_bytes), writes);
   }

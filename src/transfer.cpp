@@ -1,3 +1,4 @@
+#include "copy.hpp"
 #include "faults.hpp"
 #include "fill.hpp"
 #include "mailbox.hpp"
@@ -27,7 +28,8 @@ struct homes {
   std::optional<int> from;
 };
 
-homes validate_copy(const region& to, const region& from, element type, const call_site& call) {
+homes validate_copy(const region& to, const region& from, element type, cudaStream_t stream,
+                    const call_site& call) {
   const role destination{"the destination", call.name};
   const role source{"the source", call.name};
   expect_allocated(to, destination, call.at);
@@ -40,9 +42,9 @@ homes validate_copy(const region& to, const region& from, element type, const ca
     }
     raise(report_size_mismatch(call.name, side_of(to), side_of(from), type), call.at);
   }
-  const homes found{expect_right_space(to, destination, call), expect_right_space(from, source, call)};
-  if (std::less()(to.data, from.data + from.extent_in_bytes(type.bytes)) &&
-      std::less()(from.data, to.data + to.extent_in_bytes(type.bytes))) {
+  const homes found{expect_right_space(to, destination, stream, call),
+                    expect_right_space(from, source, stream, call)};
+  if (overlap(to, type.bytes, from, type.bytes)) {
     raise(report_overlap(call.name, side_of(to), side_of(from), type), call.at);
   }
   return found;
@@ -55,23 +57,52 @@ std::optional<int> device_to_run_on(const stream_ref& on, std::optional<int> hom
   return is_default(on.get()) ? home : shared_stream::device_of(on);
 }
 
-/// A graph reads host memory at each replay, and pageable memory is free to die before then. So the graph
-/// gets a copy of its own.
-region owned_by_graph(region from, element type, cudaStream_t stream, const call_site& call) {
-  using bytes = std::vector<std::byte>;
+/// Gives an object to the graph that `stream` is capturing, and returns it.
+template <class T>
+T& give_to_graph(std::unique_ptr<T> owned, cudaStream_t stream, const call_site& call) {
   auto capture = cudaStreamCaptureStatusNone;
   cudaGraph_t graph = nullptr;
   check(cudaStreamGetCaptureInfo(stream, &capture, nullptr, &graph), call);
 
-  auto copy = std::make_unique<bytes>(from.data, from.data + from.extent_in_bytes(type.bytes));
   cudaUserObject_t object = nullptr;
-  const cudaHostFn_t destroy = [](void* p) { delete static_cast<bytes*>(p); };
-  check(cudaUserObjectCreate(&object, copy.get(), destroy, 1, cudaUserObjectNoDestructorSync), call);
-  from.data = copy.release()->data();
+  const cudaHostFn_t destroy = [](void* p) { delete static_cast<T*>(p); };
+  check(cudaUserObjectCreate(&object, owned.get(), destroy, 1, cudaUserObjectNoDestructorSync), call);
+  T& given = *owned.release();
   const cudaError_t status = cudaGraphRetainUserObject(graph, object, 1, cudaGraphUserObjectMove);
   if (status != cudaSuccess) cudaUserObjectRelease(object, 1);
   check(status, call);
+  return given;
+}
+
+/// A graph reads host memory at each replay, and pageable memory is free to die before then. So the graph
+/// gets a copy of its own.
+region owned_by_graph(region from, element type, cudaStream_t stream, const call_site& call) {
+  auto copy =
+      std::make_unique<std::vector<std::byte>>(from.data, from.data + from.extent_in_bytes(type.bytes));
+  from.data = give_to_graph(std::move(copy), stream, call).data();
   return from;
+}
+
+struct host_fill {
+  std::byte* first;
+  std::size_t n;
+  std::vector<std::byte> value;
+
+  void run() const {
+    for (std::size_t i = 0; i < n; ++i) std::memcpy(first + i * value.size(), value.data(), value.size());
+  }
+};
+
+void enqueue_host_fill(std::unique_ptr<host_fill> fill, cudaStream_t stream, const call_site& call) {
+  if (is_capturing(stream)) {
+    const cudaHostFn_t run = [](void* p) { static_cast<host_fill*>(p)->run(); };
+    return check(cudaLaunchHostFunc(stream, run, &give_to_graph(std::move(fill), stream, call)), call);
+  }
+  const cudaHostFn_t run_once = [](void* p) {
+    std::unique_ptr<host_fill>(static_cast<host_fill*>(p))->run();
+  };
+  check(cudaLaunchHostFunc(stream, run_once, fill.get()), call);
+  static_cast<void>(fill.release());  // NOLINT(bugprone-unused-return-value): the function owns it now.
 }
 
 bool is_pageable(const region& r, const call_site& call) {
@@ -90,15 +121,21 @@ bool try_staging(const region& to, const region& from, element type, cudaStream_
          copy_staged({to.data, from.data, bytes, to.on_device}, stream, call);
 }
 
-cudaError_t enqueue_copy(const region& to, const region& from, element type, cudaStream_t stream) {
-  if (is_dense(to, type) && is_dense(from, type)) {
-    return cudaMemcpyAsync(to.data, from.data, to.size() * type.bytes, cudaMemcpyDefault, stream);
-  }
-  const region& padded = is_dense(to, type) ? from : to;
-  const std::size_t width = padded.cols * type.bytes;
-  return cudaMemcpy2DAsync(to.data, is_dense(to, type) ? width : to.pitch, from.data,
-                           is_dense(from, type) ? width : from.pitch, width, padded.rows, cudaMemcpyDefault,
-                           stream);
+cudaError_t enqueue_copy(const region& to, const region& from, const homes& home, element type,
+                         cudaStream_t stream) {
+  const region& shape = is_dense(to, type) ? from : to;
+  const std::size_t rows = is_dense(shape, type) ? 1 : shape.rows;
+  const std::size_t width = shape.size() / rows * type.bytes;
+  const auto side = [&](const region& r, std::optional<int> device) {
+    return copy_side{r.data, is_dense(r, type) ? width : r.pitch, device};
+  };
+  return enqueue_copy(side(to, home.to), side(from, home.from), width, rows, stream);
+}
+
+/// Whether the runtime may return while it still needs the pageable memory of an asynchronous copy.
+bool may_outlast_call(const region& to, const region& from, cudaStream_t stream, const call_site& call) {
+  return (is_pageable(to, call) || (device_can_use_pageable_memory() && is_pageable(from, call))) &&
+         !is_capturing(stream);
 }
 
 /// Keeps a `host_buffer` from dying under a transfer that was just queued. `end` may already follow that.
@@ -114,7 +151,8 @@ void hold_if_pinned(const region& r, cudaStream_t stream, marker_ptr& end, const
 void copy_region(const region& to, const region& from, element type, const transfer_call& how) {
   const call_site call{how.name, how.at};
   cudaStream_t stream = how.on.get();
-  const homes home = validate_copy(to, from, type, call);
+  shared_stream::expect_alive(how.on, call.at);
+  const homes home = validate_copy(to, from, type, stream, call);
   if (home.to && home.from && home.to != home.from && is_default(stream)) {
     const device_scope source(home.from);
     wait_for_stream(stream, call);
@@ -131,14 +169,19 @@ void copy_region(const region& to, const region& from, element type, const trans
   if (to.size() == 0) return;
   if (!how.waits || !try_staging(to, from, type, stream, call)) {
     const bool needs_copy = !how.waits && is_capturing(stream) && is_pageable(from, call);
-    check(enqueue_copy(to, needs_copy ? owned_by_graph(from, type, stream, call) : from, type, stream), call);
+    check(enqueue_copy(to, needs_copy ? owned_by_graph(from, type, stream, call) : from, home, type, stream),
+          call);
+    if (!how.waits && may_outlast_call(to, from, stream, call)) {
+      const relaxed_capture relaxed;
+      check(cudaStreamSynchronize(stream), call);
+    }
   }
   if (any_file_is_checked()) note_copied(to, from, type.bytes, stream, call);
 
   const bool downloads = any_file_is_checked() && from.on_device && !to.on_device;
   if (how.waits) {
     wait_for_stream(stream, call);
-    if (downloads) review_download(from, type, call);
+    if (downloads) review_download(from, &to, type, call);
     return;
   }
   marker_ptr end = copy.end();
@@ -151,17 +194,22 @@ void fill_region(const region& to, const std::byte* value, element type, const t
   const call_site call{how.name, how.at};
   cudaStream_t stream = how.on.get();
   const role destination{"the destination", call.name};
+  shared_stream::expect_alive(how.on, call.at);
   expect_allocated(to, destination, call.at);
-  const device_scope scope(device_to_run_on(how.on, expect_right_space(to, destination, call)));
+  const device_scope scope(device_to_run_on(how.on, expect_right_space(to, destination, stream, call)));
 
   operation fill(use_kind::transfer, call, how.on);
   fill.uses(to, type.bytes, true);
   fill.begin();
 
-  if (!to.on_device || (how.waits && any_file_is_checked())) wait_for_stream(stream, call);
+  if (how.waits && (!to.on_device || any_file_is_checked())) wait_for_stream(stream, call);
   if (!to.on_device) {
-    for (std::size_t i = 0; i < to.size(); ++i) std::memmove(to.data + i * type.bytes, value, type.bytes);
-    return;
+    auto work = std::make_unique<host_fill>(host_fill{to.data, to.size(), {value, value + type.bytes}});
+    // Pageable memory may die on return, so it cannot wait for its turn.
+    if (how.waits || to.size() == 0 || (is_pageable(to, call) && !is_capturing(stream))) return work->run();
+    enqueue_host_fill(std::move(work), stream, call);
+    marker_ptr end = fill.end();
+    return hold_if_pinned(to, stream, end, call);
   }
   check(enqueue_fill({to.data, to.cols, to.rows, to.pitch}, value, type.bytes, stream), call);
   if (any_file_is_checked()) note_written(to, type.bytes, stream, call);

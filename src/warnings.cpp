@@ -1,8 +1,8 @@
 #include "warnings.hpp"
 
 #include "runtime.hpp"
+#include "settings.hpp"
 
-#include <cstdlib>
 #include <mutex>
 #include <set>
 #include <tuple>
@@ -11,33 +11,17 @@ namespace cuguard {
 namespace detail {
 namespace {
 
-enum class policy { pass_on, raise, drop };
-
 struct warning_state {
   std::mutex mutex;
   std::function<void(const error&)> handler;
   std::set<std::tuple<std::string, int, errc>> given;
 };
 
-policy current_policy() {
-  const char* const setting = std::getenv("CUGUARD_WARNINGS");
-  const std::string_view value = setting != nullptr ? setting : "";
-  if (value == "error") return policy::raise;
-  if (value == "off") return policy::drop;
-  if (!value.empty() && value != "on") {
-    static std::once_flag once;
-    std::call_once(once,
-                   [&] { print(report_bad_setting("CUGUARD_WARNINGS", value, "on, off or error", "on")); });
-  }
-  return policy::pass_on;
-}
-
 }  // namespace
 
-void validate_warning_policy() { current_policy(); }
-
 void warn(const report& finding, site at) {
-  const policy chosen = current_policy();
+  using policy = settings::warning_policy;
+  const policy chosen = settings::warnings();
   if (chosen == policy::drop) return;
   if (chosen == policy::raise) raise(finding, at);
 

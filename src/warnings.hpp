@@ -7,7 +7,4 @@ namespace cuguard::detail {
 /// Passes on what is only likely a mistake, once for each line and kind. Throws it if CUGUARD_WARNINGS=error.
 void warn(const report& finding, site at);
 
-/// Complains, once, if CUGUARD_WARNINGS has a value that means nothing.
-void validate_warning_policy();
-
 }  // namespace cuguard::detail

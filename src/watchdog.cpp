@@ -1,65 +1,130 @@
 #include "watchdog.hpp"
 
-#include "context.hpp"
 #include "mailbox.hpp"
+#include "settings.hpp"
 
-#include <chrono>
-#include <condition_variable>
-#include <map>
+#include <cstdio>
+#include <cstdlib>
+#include <future>
+#include <list>
 #include <thread>
 
 namespace cuguard::detail {
 namespace {
 
-constexpr std::chrono::milliseconds tick{500};
-constexpr int ticks_in_a_wait = 2;
-constexpr int ticks_elsewhere = 20;  // The host may be hanging in a raw CUDA call, or merely be busy.
+using namespace std::chrono_literals;
+using clock = std::chrono::steady_clock;
+
+constexpr auto tick = 250ms;
+constexpr auto printed_in_a_wait_after = 1s;
+constexpr auto printed_elsewhere_after = 10s;  // The host may be in a raw CUDA call, or merely be busy.
 
 std::atomic<int> waiting_threads{0};
+std::atomic<bool> running{false};
+std::atomic<bool> any_watched{false};
 
-struct watchdog {
+/// A failure whose kernel is not known to have ended, or which nobody has collected.
+struct watched_failure {
+  failed_launch failure;
+  clock::time_point since = clock::now();
+  bool collected = false;
+  bool printed = false;
+  bool finished = false;
+  std::future<void> drained{};
+};
+
+struct watch_list {
   std::mutex mutex;
-  std::condition_variable wake;
-  std::thread thread;
-  bool stopping = false;
+  std::list<watched_failure> failures;
 
-  void run() {
-    struct sighting {
-      int ticks = 0;
-      bool printed = false;
-    };
-    std::map<std::pair<int, word>, sighting> seen;
-
-    std::unique_lock lock(mutex);
-    while (!wake.wait_for(lock, tick, [this] { return stopping; })) {
-      auto before = std::exchange(seen, {});
-      for (const arrived_fault& fault : peek_faults()) {
-        const std::pair key(fault.device, fault.note.grid);
-        sighting& s = seen[key] = before[key];
-        if (++s.ticks < (waiting_threads > 0 ? ticks_in_a_wait : ticks_elsewhere) || s.printed) continue;
-        print(report_still_running(report_kernel_fault(fault)));
-        s.printed = true;
-      }
+  watched_failure& find_or_add(const failed_launch& failure) {
+    for (watched_failure& w : failures) {
+      if (w.failure.home == failure.home && w.failure.grid() == failure.grid()) return w;
     }
+    any_watched = true;
+    return failures.emplace_back(watched_failure{failure});
   }
 };
+
+/// No call can ask whether a context is busy, so a thread that can be left behind waits for it.
+std::future<void> start_waiting_for(context& home) {
+  std::packaged_task<void()> wait([&home] {
+    if (!home.exists()) return;
+    const context_scope scope(home.handle);
+    wait_sparing_captures();
+  });
+  std::future<void> done = wait.get_future();
+  std::thread(std::move(wait)).detach();
+  return done;
+}
+
+void review(watched_failure& w, std::chrono::seconds limit) {
+  const clock::duration age = clock::now() - w.since;
+  if (limit != 0s && !w.finished) {
+    if (!w.drained.valid()) {
+      if (2 * age >= limit) w.drained = start_waiting_for(*w.failure.home);
+    } else if (w.drained.wait_for(0s) == std::future_status::ready) {
+      w.finished = true;
+    } else if (age >= limit) {
+      print(report_hung(report_failed_launch(w.failure), limit));
+      std::fflush(stdout);
+      std::_Exit(EXIT_FAILURE);
+    }
+  }
+  if (w.collected || w.printed ||
+      age < (waiting_threads > 0 ? printed_in_a_wait_after : printed_elsewhere_after))
+    return;
+  print(report_still_running(report_failed_launch(w.failure)));
+  w.printed = true;
+}
+
+void watch(std::chrono::seconds limit) {
+  for (;; std::this_thread::sleep_for(tick)) {
+    // With nothing to do it holds no lock, which a `fork` would leave held in the child.
+    if (!any_watched && !mail_has_arrived()) continue;
+    try {
+      auto& list = forever<watch_list>();
+      const std::lock_guard lock(list.mutex);
+      for (const failed_launch& failure : peek_faults()) list.find_or_add(failure);
+      for (watched_failure& w : list.failures) review(w, limit);
+      list.failures.remove_if([](const watched_failure& w) { return w.finished && w.collected; });
+      any_watched = !list.failures.empty();
+    } catch (
+        const std::exception&) {  // NOLINT(bugprone-empty-catch): the next turn may find memory or a thread.
+    }
+  }
+}
 
 }  // namespace
 
 void start_watchdog() {
-  auto& dog = forever<watchdog>();
-  const std::lock_guard lock(dog.mutex);
-  if (!dog.thread.joinable() && !dog.stopping) dog.thread = std::thread(&watchdog::run, &dog);
+  if (running.load(std::memory_order_relaxed) || running.exchange(true)) return;
+  std::thread(watch, settings::hang_limit()).detach();
 }
 
-void stop_watchdog() noexcept {
-  auto& dog = forever<watchdog>();
-  {
-    const std::lock_guard lock(dog.mutex);
-    dog.stopping = true;
+void forget_watchdog() noexcept {
+  running = any_watched = false;
+  waiting_threads = 0;
+  new (&forever<watch_list>()) watch_list;
+}
+
+void watch_for_hang(const failed_launch& failure) {
+  auto& list = forever<watch_list>();
+  const std::lock_guard lock(list.mutex);
+  watched_failure& w = list.find_or_add(failure);
+  w.failure = failure;
+  w.collected = true;
+}
+
+void note_kernels_finished(const context* home, cudaStream_t stream) noexcept {
+  if (!any_watched.load(std::memory_order_relaxed)) return;
+  auto& list = forever<watch_list>();
+  const std::lock_guard lock(list.mutex);
+  for (watched_failure& w : list.failures) {
+    const auto& launch = w.failure.launch;
+    w.finished |= w.failure.home == home && (stream == nullptr || (launch && launch->stream == stream));
   }
-  dog.wake.notify_one();
-  if (dog.thread.joinable()) dog.thread.join();
+  list.failures.remove_if([](const watched_failure& w) { return w.finished && w.collected; });
 }
 
 waiting_scope::waiting_scope() noexcept { waiting_threads.fetch_add(1, std::memory_order_relaxed); }

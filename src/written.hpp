@@ -28,11 +28,15 @@ struct tracked {
   const std::byte* data;
   std::size_t bytes;
   bool pooled;
+  bool exposed;  // Then the shadow says too much, or is gone.
   lease held;
 };
 
-/// Nothing unless the allocation is live and may have unwritten elements.
+/// Nothing unless the allocation is live and kernels may find unwritten elements in it.
 std::optional<tracked> find_tracked(record_id id);
+/// The same, and also if only a raw pointer to it has been taken, through which nothing need have been
+/// written.
+std::optional<tracked> find_poisoned(record_id id);
 
 /// Waits until no thread has a `tracked` of an allocation that has ended or is wholly written.
 void await_leases(record_id id) noexcept;
@@ -43,15 +47,29 @@ void start_tracking(record& entry, const buffer_facts& facts, const call_site& c
 /// For memory that arrives with contents.
 void start_as_written(record& entry, const call_site& call);
 
+/// Stops the tracking, and frees the shadow once the device has finished with it. Views stay valid.
+void stop_tracking(record& entry, const call_site& call);
+
 /// What a view needs to find the shadow.
 std::uintptr_t shadow_bias(const record& entry);
 
-/// Notes a write that was just queued on `stream`, or with no stream one that may happen at any time.
+/// Notes a write that was just queued on `stream`.
 void note_written(const region& to, std::size_t element_bytes, cudaStream_t stream, const call_site& call);
 
 /// The same for a copy, which passes on what is unwritten in its source.
 void note_copied(const region& to, const region& from, std::size_t element_bytes, cudaStream_t stream,
                  const call_site& call);
+
+/// Notes that the bytes from `begin` to `end` are known to hold data.
+void note_verified(record_id id, std::size_t begin, std::size_t end);
+
+/// Notes a launch that may write the allocation.
+void note_writer(record_id id, const launch_facts& launch);
+
+/// The threads that failed have left their results unwritten. That is no further mistake, so this stops the
+/// tracking of all that their kernel may have written.
+void excuse_unwritten(const failed_launch& failure);
+bool is_unwritten_excused(record_id id);
 
 /// Stops the tracking, without waiting for any stream.
 void note_wholly_written(record_id id, const call_site& call);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cuguard/device_span.hpp>
-#include <cuguard/error.hpp>
+#include <cuguard/stream.hpp>
 
 namespace cuguard {
 namespace detail {
@@ -11,14 +11,24 @@ namespace detail {
 record_id describe_borrowed(label name, const volatile void* first, std::size_t n, element type, bool checked,
                             site at);
 
+/// The same for memory whose contents mean nothing, in a checked build. Returns what its views start from.
+origin track_borrowed(label name, void* first, std::size_t n, element type, const stream_ref& on, site at);
+
+struct unwritten_t {
+  explicit unwritten_t() = default;
+};
+
 [[noreturn]] void throw_bad_symbol(cudaError_t status, site at);
 
 }  // namespace detail
 
+/// Tells `borrow` that nothing has been written to the memory yet.
+inline constexpr detail::unwritten_t unwritten{};
+
 inline namespace CUGUARD_MODE {
 
 /// A named span over `n` elements that something else owns, such as a tensor; a null view if `first` is null.
-/// Throws `wrong_memory_space` unless a kernel can use them. Nothing is remembered of the address, so the
+/// Throws `wrong_memory_space` if no kernel can use them. Nothing is remembered of the address, so the
 /// owner may free it and hand it out again.
 template <class T>
 device_span<T> borrow(detail::label name, T* first, detail::count n, detail::site at = detail::site::here()) {
@@ -27,6 +37,21 @@ device_span<T> borrow(detail::label name, T* first, detail::count n, detail::sit
   if (first == nullptr && size != 0) return nullptr;
   const detail::origin from{detail::describe_borrowed(name, first, size, type, CUGUARD_CHECKS, at)};
   return {detail::access{}, detail::bounds<T>(first, size, from)};
+}
+
+/// The same for fresh memory, such as that of `torch::empty`. A checked build waits for the device,
+/// overwrites the elements with its poison, and reports reads of those that nothing has written since; but
+/// not while `on` is being captured. That lasts until the same line borrows under the same name again.
+template <class T>
+device_span<T> borrow(detail::label name, T* first, detail::count n, detail::unwritten_t, stream_ref on = {},
+                      detail::site at = detail::site::here()) {
+  static_assert(!std::is_const_v<T>,
+                "cuguard: unwritten memory is there to be written, so it cannot be const");
+  const device_span<T> all = borrow(name, first, n, at);
+  if (!CUGUARD_CHECKS || all.empty()) return all;
+  const detail::origin from =
+      detail::track_borrowed(name, first, all.size(), detail::element_of<T>(), on, at);
+  return from.id != 0 ? device_span<T>(detail::access{}, detail::bounds<T>(first, all.size(), from)) : all;
 }
 
 /// On the host: a span over a `__constant__` or `__device__` variable of the current device, for transfers

@@ -15,7 +15,8 @@ struct array_layout {
   std::size_t pitch = 0;  // In bytes, since the runtime's need not be a multiple of an element.
 
   CUGUARD_INLINE void expect_on_axis(std::size_t axis, std::size_t i, site at) const {
-    run.template expect<fault::axis>(i < extents[axis], i, extents[axis], axis, at);
+    run.template expect<fault::axis>(i < extents[axis], i, extents[axis],
+                                     axis_detail(axis, address_of(run.base)), at);
   }
 
   CUGUARD_INLINE T* row(std::size_t i) const { return pun<T>(pun<char>(run.base) + i * pitch); }

@@ -7,13 +7,28 @@
 #if CUGUARD_KERNELS
 namespace cuguard {
 namespace detail {
+
+/// Reports read an array's extents from the name of this type.
+template <std::size_t... Extents>
+struct extent_list;
+
+template <class Array, std::size_t... Axis>
+__device__ __forceinline__ const char* extents_text(std::index_sequence<Axis...>) {
+  return signature<extent_list<std::extent_v<Array, Axis>...>>();
+}
+
 inline namespace CUGUARD_MODE {
 
 /// `launch` never sees such a view, so a report finds the launch by the name of the function that made it.
 template <class T>
 __device__ __forceinline__ device_span<T> span_in_kernel(T* first, std::size_t n, record_id kind,
-                                                         const char* function) {
-  return {access{}, bounds<T>(first, n, origin{kind | address_of(function)})};
+                                                         const char* function,
+                                                         [[maybe_unused]] const char* extents = nullptr) {
+  bounds<T> run(first, n, origin{kind | address_of(function)});
+#if CUGUARD_CHECKS
+  run.header.provenance = address_of(extents);
+#endif
+  return {access{}, run};
 }
 
 template <class Array, class T, std::size_t... Axis>
@@ -30,10 +45,11 @@ inline namespace CUGUARD_MODE {
 template <class Row, std::size_t N>
 __device__ __forceinline__ auto checked(Row (&array)[N], const char* function = __builtin_FUNCTION()) {
   using T = std::remove_all_extents_t<Row>;
+  constexpr auto axes = std::make_index_sequence<std::rank_v<Row> + 1>{};
   const auto flat = detail::span_in_kernel(detail::pun<T>(&array[0]), detail::elements_in<Row[N]>,
-                                           detail::array_bit, function);
+                                           detail::array_bit, function, detail::extents_text<Row[N]>(axes));
   if constexpr (std::is_array_v<Row>) {
-    return detail::shaped_like<Row[N]>(flat, std::make_index_sequence<std::rank_v<Row> + 1>{});
+    return detail::shaped_like<Row[N]>(flat, axes);
   } else {
     return flat;
   }

@@ -20,6 +20,20 @@ class restrict_ptr : public detail::pointer_operators<restrict_ptr<T>, T> {
   template <class U, detail::require<detail::adds_qualifiers<U, T>> = 0>
   CUGUARD_INLINE restrict_ptr(const restrict_ptr<U>& other)
       : base(detail::access::core(other).template qualified<T>()) {}
+
+  // As with a raw pointer, a temporary cannot be moved in place.
+  template <class I, detail::if_integer<I> = 0>
+  CUGUARD_INLINE restrict_ptr& operator+=(I n) & {
+    return base::operator+=(n);
+  }
+  template <class I, detail::if_integer<I> = 0>
+  CUGUARD_INLINE restrict_ptr& operator-=(I n) & {
+    return base::operator-=(n);
+  }
+  CUGUARD_INLINE restrict_ptr& operator++() & { return base::operator++(); }
+  CUGUARD_INLINE restrict_ptr& operator--() & { return base::operator--(); }
+  CUGUARD_INLINE restrict_ptr operator++(int) & { return base::operator++(0); }
+  CUGUARD_INLINE restrict_ptr operator--(int) & { return base::operator--(0); }
 };
 
 template <class T>

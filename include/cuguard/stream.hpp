@@ -38,7 +38,8 @@ struct non_blocking_t {
 /// Makes a stream that does not synchronise with the legacy default stream.
 inline constexpr detail::non_blocking_t non_blocking{};
 
-/// Refers to a stream that something else owns. `{}` is the calling file's default stream.
+/// Refers to a stream that something else owns. `{}` is the calling file's default stream. Once a
+/// `cuguard::stream` is gone, a call that is given a reference to it throws `unallocated`.
 class stream_ref {
  public:
   template <bool PerThread = CUGUARD_PER_THREAD_STREAM>
@@ -64,6 +65,7 @@ class stream_ref {
 
   cudaStream_t handle_;
   detail::shared_stream* owner_ = nullptr;
+  unsigned long long serial_ = 0;  // Tells the owner from a later one at its address.
 };
 
 /// Owns a stream of the current device. The stream lives on while a pooled buffer needs it.

@@ -21,11 +21,13 @@ add_library(cuguard_emulator SHARED
   api/cuda_12.cpp
   api/device_settings.cpp
   api/devices.cpp
+  api/driver.cpp
   api/errors.cpp
   api/events.cpp
   api/graphs.cpp
   api/kernel_attributes.cpp
   api/launch.cpp
+  api/library_calls.cpp
   api/per_thread_stream.cpp
   api/pools.cpp
   api/properties.cpp

@@ -1,4 +1,5 @@
 // Reports of a call that was given the wrong thing.
+#include "../os.hpp"
 #include "phrases.hpp"
 
 namespace cuguard::detail {
@@ -57,7 +58,9 @@ report report_unallocated(const role& as, const vacancy& why, const std::optiona
   const char* const label[] = {"declared", "moved", "reset", "released"};
   report finding(errc::unallocated, who + state[why.cause]);
   if (former) finding.add("allocated", place(former->allocated));
-  finding.add(label[why.cause], place(why.at));
+  // A declaration's line is kept in the owner alone, and its file's name may have gone with a plugin.
+  if (why.cause != vacancy::declared || os::is_in_loaded_module(why.at.file))
+    finding.add(label[why.cause], place(why.at));
   return finding.hint(why.cause == vacancy::moved
                           ? "use the buffer that it was moved to"
                           : "construct it with a size, or resize it, before this use");
@@ -72,6 +75,11 @@ report report_moved_from(const char* what) {
   return {errc::unallocated, cat("the ", what, " was moved from")};
 }
 
+report report_dead_stream() {
+  return report(errc::unallocated, "the stream has been destroyed")
+      .hint("a stream_ref or a launch_config does not keep a stream alive: store the stream in a variable");
+}
+
 report report_stale(const role& as, const std::optional<buffer_facts>& buffer) {
   report finding(errc::stale_view, cat(subject(as), " is a view of ", buffer ? subject(*buffer) : "a buffer",
                                        !buffer                          ? " that was freed long ago"
@@ -81,15 +89,19 @@ report report_stale(const role& as, const std::optional<buffer_facts>& buffer) {
   return finding.hint(stale_hint);
 }
 
-report report_unwritten_copy(const char* call, std::size_t unwritten, std::size_t first, std::size_t size,
-                             element type, const std::optional<buffer_facts>& buffer) {
-  report finding(errc::uninitialized, cat(call, " copies ", counted(unwritten, "element"), " of ",
-                                          buffer ? name_of(*buffer) : "a buffer", " (", contents(size, type),
-                                          ") that nothing wrote, the first at index ", first));
-  finding.facts.index = static_cast<std::ptrdiff_t>(first);
-  finding.facts.extent = size;
+report report_unwritten_copy(const unwritten_download& download, const std::optional<buffer_facts>& buffer) {
+  report finding(errc::uninitialized,
+                 cat(download.call, " copies ", counted(download.unwritten, "element"), " of ",
+                     buffer ? name_of(*buffer) : "a buffer", " (", contents(download.size, download.type),
+                     ") that nothing wrote, the first at index ", download.first));
+  finding.facts.index = static_cast<std::ptrdiff_t>(download.first);
+  finding.facts.extent = download.size;
+  if (download.last_writer)
+    finding.add("launched", summary(*download.last_writer) + "; the last launch that could write it");
   add_life(finding, buffer);
-  return finding.hint(unwritten == size
+  if (download.exposed && !download.last_writer)
+    return finding.hint("they hold what fresh memory does: was the code that got data() to write them?");
+  return finding.hint(download.unwritten == download.size
                           ? "was the kernel given another buffer?"
                           : "does the kernel reach every element? To copy only a part, use subspan");
 }
@@ -143,6 +155,26 @@ report report_bad_adoption(const void* pointer) {
   if (pointer == nullptr) return {errc::unallocated, "adopt was given a null pointer"};
   return {errc::wrong_memory_space,
           cat("adopt was given a pointer that is not from cudaMalloc (", pointer, ')')};
+}
+
+report report_adopted_too_much(const buffer_facts& adopted, std::size_t offset, std::size_t allocated_bytes) {
+  const std::string allocation = "an allocation of " + in_bytes(allocated_bytes);
+  if (offset != 0) {
+    return report(errc::out_of_bounds, cat("adopt was given a pointer to byte ", offset, " of ", allocation))
+        .hint("only its start can be freed; borrow gives a view of a part");
+  }
+  return report(errc::out_of_bounds,
+                cat(subject(adopted), " needs ", in_bytes(adopted.bytes()), ", but adopts ", allocation))
+      .hint("counts are in elements, never bytes");
+}
+
+report report_aliased_restrict(std::size_t first, std::size_t second, const launch_facts& launch,
+                               const std::optional<buffer_facts>& buffer) {
+  report finding(errc::overlap, cat("arguments ", first, " and ", second, " of ",
+                                    kernel_title(*launch.kernel), " are restrict_ptr, and share elements",
+                                    buffer ? " of " + subject(*buffer) : "", " that the kernel may write"));
+  add_life(finding, buffer);
+  return finding.hint("give each the subspan that it uses, or make the parameters device_ptr");
 }
 
 }  // namespace cuguard::detail

@@ -124,7 +124,7 @@ void add_life(report& finding, const std::optional<buffer_facts>& buffer) {
       break;
     case ending::reset: finding.add("freed", where + ", by reset"); break;
     case ending::resized: finding.add("resized", where); break;
-    case ending::released: finding.add("released", where); break;
+    case ending::released: finding.add("released", buffer->borrowed ? "" : where); break;
     case ending::device_reset: finding.add("freed", "by cudaDeviceReset"); break;
   }
 }

@@ -42,6 +42,10 @@ std::string summary(const launch_facts& launch);
 /// The same without the line.
 std::string describe_launch(const launch_facts& launch);
 
+/// The headline and the hint for an access, and where its view lies in its buffer. These are in access.cpp.
+report begin_report(const failed_access& access);
+std::string position_in_buffer(const failed_access& access);
+
 inline constexpr const char* stale_hint =
     "the view outlived its memory: keep the buffer alive, or take a new view after a resize";
 

@@ -3,10 +3,13 @@
 
 #include "phrases.hpp"
 
+#include <atomic>
 #include <cstdio>
 
 namespace cuguard::detail {
 namespace {
+
+std::atomic<bool> context_lost{false};
 
 const char* title(errc kind) {
   switch (kind) {
@@ -38,7 +41,9 @@ error render(const report& finding, const char* prefix, site at) {
   for (const report::line& line : finding.lines) append(line.label, line.text);
   if (finding.deferred) append("detected", place(at));
   append("hint", finding.advice);
-  return {finding.facts, text.c_str()};
+  error_facts facts = finding.facts;
+  facts.context_lost |= is_context_lost();
+  return {facts, text.c_str()};
 }
 
 }  // namespace
@@ -66,5 +71,13 @@ void raise(const report& finding, site at) { throw to_error(finding, at); }
 void print(const error& e) { std::fprintf(stderr, "%s\n", e.what()); }
 
 void print(const report& finding) { print(to_error(finding, {})); }
+
+void print_without_memory(cudaError_t status, const char* call) noexcept {
+  std::fprintf(stderr, "cuguard: CUDA error: %s failed with %s\n", call, cudaGetErrorName(status));
+}
+
+void mark_context_lost() noexcept { context_lost = true; }
+
+bool is_context_lost() noexcept { return context_lost; }
 
 }  // namespace cuguard::detail

@@ -6,6 +6,7 @@
 #include <cuguard/error.hpp>
 #include <cuguard/memory_usage.hpp>
 
+#include <chrono>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,12 @@ error to_warning(const report& finding, site at);
 [[noreturn]] void raise(const report& finding, site at);
 void print(const error& e);
 void print(const report& finding);
+/// For the failure of a call, when there is no memory for a report.
+void print_without_memory(cudaError_t status, const char* call) noexcept;
+
+/// Once an error has killed the context, every later one says so.
+void mark_context_lost() noexcept;
+bool is_context_lost() noexcept;
 
 /// What a buffer or pointer is to the call that complains of it. Cheap, as it is made before any check fails.
 struct role {
@@ -58,14 +65,23 @@ struct failed_access {
   record_id id;
   element type;
   std::optional<buffer_facts> buffer;
+  // Only from a kernel.
+  bool in_shared_memory = false;
+  std::vector<word> array_extents{};
+  bool is_only_index = true;  // No thread failed with another.
 };
 
 report report_access(const failed_access& access);
 report report_host_access(const failed_access& access);
-report report_kernel_fault(const arrived_fault& fault);
-/// The first, with a line for those that were queued behind it.
-report report_kernel_faults(const std::vector<arrived_fault>& faults, bool overflowed);
+
+// kernel.cpp: a kernel failed.
+
+report report_failed_launch(const failed_launch& failure);
+/// The first, with a line for each fault of those that were queued behind it.
+report report_failed_launches(const std::vector<failed_launch>& failures, bool overflowed);
 report report_still_running(report fault);
+report report_hung(report fault, std::chrono::seconds limit);
+report report_trapped(report fault);
 report report_consequence(report fault);
 report report_uncollected(report fault);
 
@@ -79,6 +95,16 @@ struct transfer_side {
   std::optional<buffer_facts> buffer;
 };
 
+struct unwritten_download {
+  const char* call;
+  std::size_t unwritten;
+  std::size_t first;
+  std::size_t size;
+  element type;
+  bool exposed;
+  std::optional<launch_facts> last_writer;
+};
+
 report report_size_overflow(count n, element type);
 report report_size_mismatch(const char* call, const transfer_side& to, const transfer_side& from,
                             element type);
@@ -86,9 +112,9 @@ report report_overlap(const char* call, const transfer_side& to, const transfer_
 report report_unallocated(const role& as, const vacancy& why, const std::optional<buffer_facts>& former);
 report report_null_view(const role& as);
 report report_moved_from(const char* what);
+report report_dead_stream();
 report report_stale(const role& as, const std::optional<buffer_facts>& buffer);
-report report_unwritten_copy(const char* call, std::size_t unwritten, std::size_t first, std::size_t size,
-                             element type, const std::optional<buffer_facts>& buffer);
+report report_unwritten_copy(const unwritten_download& download, const std::optional<buffer_facts>& buffer);
 report report_host_pointer(const role& as, const void* pointer);
 report report_pointer_to_nowhere(const role& as, const void* pointer);
 report report_host_view_of_device(const role& as, const void* pointer);
@@ -98,6 +124,9 @@ report report_bad_symbol();
 report report_borrowed_too_much(const buffer_facts& borrowed);
 report report_wrong_device(const role& as, int home, int current, const std::optional<buffer_facts>& buffer);
 report report_bad_adoption(const void* pointer);
+report report_adopted_too_much(const buffer_facts& adopted, std::size_t offset, std::size_t allocated_bytes);
+report report_aliased_restrict(std::size_t first, std::size_t second, const launch_facts& launch,
+                               const std::optional<buffer_facts>& buffer);
 
 // order.cpp: nothing orders two uses.
 
@@ -116,6 +145,7 @@ report report_bad_launch(cudaError_t status, const launch_facts& launch, const c
 
 report report_status(cudaError_t status, const char* call);
 report report_lost_context(cudaError_t status, const char* call, const std::vector<launch_facts>& suspects);
+report report_context_lost_since(report fault, cudaError_t status);
 report report_crashed_launch(cudaError_t status, const launch_facts& launch);
 report report_out_of_memory(const buffer_facts& wanted, std::size_t free, std::size_t total,
                             const std::vector<buffer_facts>& largest_first);

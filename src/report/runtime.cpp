@@ -84,6 +84,14 @@ report report_lost_context(cudaError_t status, const char* call, const std::vect
       ". The context is lost until the process ends"));
 }
 
+report report_context_lost_since(report fault, cudaError_t status) {
+  if (!fault.facts.context_lost)
+    fault.add("context", "lost since, to " + status_text(status) + ": every later CUDA call fails");
+  fault.facts.status = status;
+  fault.facts.context_lost = true;
+  return fault;
+}
+
 report report_crashed_launch(cudaError_t status, const launch_facts& launch) {
   return crash(status, cat(kernel_title(*launch.kernel), " crashed with ", status_text(status)))
       .add("launched", summary(launch))

@@ -11,6 +11,7 @@ cuguard_add_suite(catalogue
   stale_test.cu
   unallocated_test.cu
   unwritten_test.cu)
+cuguard_also_trust_launch(catalogue)
 
 # Its kernel is compiled for a GPU that is not the one present.
 add_executable(wrong_architecture wrong_architecture.cu)

@@ -24,7 +24,7 @@ TEST(Bounds, Row20NoGuardGivesTheWholeReport) {
   const error e = support::caught([&] { return to_vector(y); });
 
   EXPECT_EQ(e.what(), "cuguard: out of bounds: index 90 of \"x\" (90 x float)" + entry("at", saxpy_line) +
-                          ", block (0,0,0), thread (90,0,0); 166 threads failed" +
+                          ", block (0,0,0), thread (90,0,0); 166 threads failed, at indices 90 to 255" +
                           entry("launched", first + 3) + ", kernel saxpy, 1 block of 256 threads, device 0" +
                           entry("allocated", first + 1) + entry("detected", first + 4) +
                           "\n  hint       the launch has 256 threads for 90 elements: guard the index");

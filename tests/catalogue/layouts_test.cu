@@ -93,8 +93,8 @@ TEST(Layouts, Row28SharedAndLocalArrays) {
   launch(own_arrays, {1, 1}, out, 31, 3, 7);
   EXPECT_EQ(load(out), 6.0F);
   launch(own_arrays, {1, 1}, out, 40, 0, 0);
-  EXPECT_REPORT(caught_by_waiting(), out_of_bounds, "index 40 of an array (32 x float)",
-                entry("at", arrays_line), entry("launched", __LINE__ - 2));
+  EXPECT_REPORT(caught_by_waiting(), out_of_bounds, "index 40 of a shared array (32 x float)",
+                entry("at", arrays_line), "probably " + support::place(__LINE__ - 2));
   launch(own_arrays, {1, 1}, out, 0, -1, 0);
   EXPECT_REPORT(caught_by_waiting(), out_of_bounds, "index -1 of an array (4 x float)",
                 entry("at", arrays_line + 1));
@@ -117,7 +117,7 @@ TEST(Layouts, Row29DynamicSharedMemoryWasNotAskedFor) {
   const int line = __LINE__;
   launch(reverse, {1, 256}, data);
   EXPECT_REPORT(caught_by_waiting(), out_of_bounds, "index 0 of the dynamic shared memory (0 x float)",
-                entry("at", reverse_line), entry("launched", line + 1), "the launch gave 0 bytes");
+                entry("at", reverse_line), "probably " + support::place(line + 1), "the launch gave 0 bytes");
   EXPECT_EQ(load(data), 255.0F);
 }
 

@@ -81,11 +81,12 @@ TEST(Silent, AnyBitPatternWrittenInAnyWay) {
     expect_silent([&](auto v) { fill(v, value); });
     expect_silent([&](auto v) { upload_async(v, expected, s); });
     expect_silent([&](auto v) { copy(v, to_device(expected)); });
+    expect_silent([&](auto v) { through_view<<<1, 32>>>(v, value); });
+    if (value == detail::poison) continue;  // Written through a raw pointer, it looks like nothing written.
     expect_silent([&](auto v) { cudaMemcpy(v.data(), expected.data(), 128, cudaMemcpyHostToDevice); });
     expect_silent([&](auto v) { launch(unported, {1, 32}, v, value); });
     expect_silent([&](auto v) { unported<<<1, 32>>>(raw(v.begin()), value); });
     expect_silent([&](auto v) { launch(through_data, {1, 32}, v, value); });
-    expect_silent([&](auto v) { through_view<<<1, 32>>>(v, value); });
   }
 }
 

@@ -1,6 +1,8 @@
 // Programs that use two devices.
-#include "support/expect.hpp"
+#include "support/driver.hpp"
 #include "support/kernels.cuh"
+
+#include <thread>
 
 namespace {
 
@@ -104,6 +106,45 @@ TEST_F(Devices, AStreamOfAnotherDeviceServesBuffersAndTransfersButNoLaunch) {
   copy_async(pooled, remote, s);
   EXPECT_EQ(to_vector(pooled, s), (std::vector{5, 6, 7}));
   EXPECT_REFUSED(launch(iota<int>, cover(3).on(s), pooled), wrong_device, "the stream", "cudaSetDevice(1)");
+}
+
+TEST_F(Devices, PooledMemoryIsCopiedBetweenDevices) {
+  const stream s = on_device_1([] { return stream(); });
+  device_buffer<int> pooled("pooled", 4, s);
+  pitched_buffer<int> matrix(2, 2);
+  device_buffer<int> partly_written(4);
+  fill(partly_written.subspan(0, 3), 1);
+  copy(pooled, partly_written, s);
+  store(pooled, 3, 2, s);
+  copy(matrix, pooled);
+  EXPECT_EQ(to_vector(matrix), (std::vector{1, 1, 1, 2}));
+}
+
+TEST_F(Devices, PeerAccessExtendsToPooledMemory) {
+  int possible = 0;
+  throw_on_error(cudaDeviceCanAccessPeer(&possible, 0, 1));
+  if (possible == 0) GTEST_SKIP() << "device 0 cannot reach device 1";
+  const stream s = on_device_1([] { return stream(); });
+  device_buffer<int> pooled("pooled", 3, s);
+  s.synchronize();
+  const launch_config three{1, 3};
+  EXPECT_REFUSED(launch(iota<int>, three, pooled), wrong_device, "\"pooled\"");
+  throw_on_error(cudaDeviceEnablePeerAccess(1, 0));
+  launch(iota<int>, three, pooled);
+  synchronize();
+  EXPECT_NE(attributes_of(pooled.cspan().data()).devicePointer, nullptr);
+  throw_on_error(cudaDeviceDisablePeerAccess(1));
+  EXPECT_EQ(to_vector(pooled, s), (std::vector{0, 1, 2}));
+}
+
+TEST_F(Devices, AThreadWithoutAContextIsLeftWithoutOne) {
+  std::thread([&] {
+    EXPECT_EQ(load(remote, 1), 6);
+    remote.resize(2);
+    remote.reset();
+    EXPECT_EQ(support::current_context(), nullptr);
+    EXPECT_EQ(current_device(), 0);
+  }).join();
 }
 
 TEST_F(Devices, AReportNamesTheDeviceOfTheKernel) {

@@ -10,6 +10,7 @@ cuguard_add_suite(library
   text_test.cpp
   transfers_test.cpp
   views_test.cu)
+cuguard_also_trust_launch(library)
 
 # Each file has its own port to the mailbox; with relocatable device code, kernels also call across files.
 cuguard_add_suite(several_files several_files_test.cu several_files_other.cu VARIANTS checked emulated)

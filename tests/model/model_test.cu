@@ -1,5 +1,6 @@
 // Random programs against an oracle. MODEL_PROGRAMS sets how many of each kind run; a failure names its seed.
 #include "program.cuh"
+#include "support/gate.cuh"
 
 #include <cstdlib>
 
@@ -29,31 +30,6 @@ TEST_F(Model, CorrectProgramsGiveTheRightDataInSilence) {
 }
 
 #if CUGUARD_CHECKS
-/// Holds a stream back while it lives, so that on a GPU too the next use on another stream starts first.
-class gate {
- public:
-  gate() { *flag() = 0; }
-  gate(const gate&) = delete;
-  gate& operator=(const gate&) = delete;
-  ~gate() {
-    *flag() = 1;
-    cudaDeviceSynchronize();
-  }
-
-  void close(const stream& s);
-
- private:
-  volatile int* flag() { return memory_.data(); }
-
-  host_buffer<int> memory_{1};
-};
-
-__global__ void wait_for(const volatile int* flag) {
-  for (int i = 0; i < 10'000 && *flag == 0; ++i) __nanosleep(100'000);
-}
-
-void gate::close(const stream& s) { launch(wait_for, {1, 1, 0, s}, flag()); }
-
 constexpr errc mistakes[] = {errc::out_of_bounds, errc::stale_view,    errc::uninitialized, errc::unordered,
                              errc::unallocated,   errc::size_mismatch, errc::overlap};
 
@@ -94,7 +70,7 @@ void plant(errc kind, program& p) {
       const std::size_t other = (s + 1 + p.below(stream_count - 1)) % stream_count;
       p.order(b, out, other, true);
       host_buffer<unsigned> host(n);
-      gate held;
+      support::gate held;
       held.close(on);
       if (p.below(2) == 0) {
         download_async(host, from, on);
@@ -109,7 +85,9 @@ void plant(errc kind, program& p) {
     case errc::size_mismatch: copy_async(to.first(n - 1), from, on); break;
     default: copy_async(from, from, on);
   }
-  on.synchronize();
+  if (p.below(2) == 0) return on.synchronize();
+  throw_on_error(cudaStreamSynchronize(on.get()));
+  throw_if_faulted();
 }
 
 TEST_F(Model, APlantedMistakeGivesItsKind) {

@@ -3,7 +3,10 @@
 
 #include "oracle.hpp"
 #include "support/expect.hpp"
+#include "support/graph.hpp"
 
+#include <cstring>
+#include <list>
 #include <map>
 #include <random>
 
@@ -16,6 +19,23 @@ struct operands {
   device_span<const unsigned> from;
 };
 
+/// Views beside random bytes, among which lie those of other views.
+struct cluttered {
+  unsigned char before[80];
+  operands views;
+  union {
+    device_span<unsigned> unused{};
+    unsigned char after[96];
+  };
+
+  __host__ __device__ unsigned checksum() const {
+    unsigned sum = 0;
+    for (const unsigned char byte : before) sum = sum * 31 + byte;
+    for (const unsigned char byte : after) sum = sum * 31 + byte;
+    return sum;
+  }
+};
+
 // Each adds `k` to `n` elements. An `n` beyond the views is a mistake.
 static __global__ void add(device_span<unsigned> to, device_span<const unsigned> from, unsigned k,
                            unsigned n) {
@@ -23,6 +43,10 @@ static __global__ void add(device_span<unsigned> to, device_span<const unsigned>
 }
 static __global__ void add_nested(operands o, unsigned k, unsigned n) {
   for (unsigned i = threadIdx.x; i < n; i += blockDim.x) o.to[i] = o.from[i] + k;
+}
+static __global__ void add_cluttered(cluttered c, unsigned k_less_checksum, unsigned n) {
+  for (unsigned i = threadIdx.x; i < n; i += blockDim.x)
+    c.views.to[i] = c.views.from[i] + k_less_checksum + c.checksum();
 }
 static __global__ void add_unported(unsigned* to, const unsigned* from, unsigned k, unsigned n) {
   for (unsigned i = threadIdx.x; i < n; i += blockDim.x) to[i] = from[i] + k;
@@ -46,7 +70,10 @@ class program {
   }
   program(const program&) = delete;
   program& operator=(const program&) = delete;
-  ~program() { cudaDeviceSynchronize(); }
+  ~program() {
+    cudaDeviceSynchronize();
+    for (const stream_check& check : checks_) EXPECT_TRUE(check.passed);
+  }
 
   std::size_t below(std::size_t n) { return random_() % n; }
   buffer& any_buffer() { return buffers_[below(buffers_.size())]; }
@@ -101,10 +128,11 @@ class program {
 
   void write(buffer& b, const range& r, std::size_t s) {
     order(b, r, s, true);
-    const unsigned value = below(4) == 0 ? detail::poison : static_cast<unsigned>(random_());
+    const unsigned value =
+        !uses_raw_pointers_ && below(4) == 0 ? detail::poison : static_cast<unsigned>(random_());
     const std::vector<unsigned> host(r.size, value);
     const stream& on = streams_[s];
-    switch (below(5)) {
+    switch (below(uses_raw_pointers_ ? 5 : 4)) {
       case 0: fill(b.view(r), value, on); break;
       case 1: fill_async(b.view(r), value, on); break;
       case 2: upload(b.view(r), host, on); break;
@@ -139,7 +167,15 @@ class program {
   void run_add(device_span<unsigned> to, device_span<const unsigned> from, unsigned k, std::size_t size,
                std::size_t s) {
     const auto n = static_cast<unsigned>(size);
-    switch (below(3)) {
+    switch (below(5)) {
+      case 3: {
+        const cluttered c = clutter({to, from});
+        return launch(add_cluttered, {1, 8, 0, streams_[s]}, c, k - c.checksum(), n);
+      }
+      case 4: {
+        const auto capture = [&] { launch(add, {1, 8, 0, streams_[s]}, to, from, k, n); };
+        return graphs_.emplace_back(streams_[s], capture).replay(streams_[s]);
+      }
       case 0: return launch(add, {1, 8, 0, streams_[s]}, to, from, k, n);
       case 1: return launch(add_nested, {1, 8, 0, streams_[s]}, {to, from}, k, n);
       default: add<<<1, 8, 0, streams_[s].get()>>>(to, from, k, n);
@@ -147,6 +183,30 @@ class program {
   }
 
  private:
+  cluttered clutter(const operands& views) {
+    cluttered c{{}, views, {}};
+    for (unsigned char& byte : c.after) byte = static_cast<unsigned char>(random_());
+    for (unsigned char* bytes : {c.before, c.after}) {
+      const device_span<unsigned> other = any_buffer().memory;
+      std::memcpy(bytes + 8 * below(2), &other, 1 + below(sizeof other));
+    }
+    return c;
+  }
+
+  /// Has a host function compare what a download brings, and does not wait.
+  void verify_in_stream(buffer& b, const range& r, std::size_t s) {
+    stream_check& check = checks_.emplace_back();
+    check.arrived = landings_[s].subspan(0, r.size);
+    check.expected.assign(&b.expected.values[r.offset], &b.expected.values[r.offset] + r.size);
+    download_async(check.arrived, b.view(r), streams_[s]);
+    const cudaHostFn_t compare = [](void* p) {
+      auto& own = *static_cast<stream_check*>(p);
+      own.passed = std::equal(own.expected.begin(), own.expected.end(), own.arrived.begin());
+    };
+    throw_on_error(cudaLaunchHostFunc(streams_[s].get(), compare, &check));
+    did(b, r, s, false);
+  }
+
   void prepare_to_free(const buffer& b) {
     if (b.pool_stream) order(b, b.whole(), *b.pool_stream, true);
   }
@@ -171,7 +231,8 @@ class program {
     order(b, to, s, true);
     const device_span<const unsigned> in = source.view(from);
     const stream& on = streams_[s];
-    const std::size_t way = below(7);
+    std::size_t way = below(7);
+    if (!uses_raw_pointers_ && (way == 2 || way == 3)) way = 4;
     const auto k = static_cast<unsigned>(way < 3 ? 0 : below(2));
     switch (way) {
       case 0: copy(b.view(to), in, on); break;
@@ -193,6 +254,7 @@ class program {
 
   void verify(buffer& b, const range& r, std::size_t s) {
     order(b, r, s, false);
+    if (below(8) == 0) return verify_in_stream(b, r, s);
     const host_span<unsigned> host = pinned_.subspan(0, r.size);
     if (below(2) == 0) {
       download(host, b.view(r), streams_[s]);
@@ -204,10 +266,22 @@ class program {
     for (std::size_t i = 0; i < r.size; ++i) ASSERT_EQ(host[i], b.expected.values[r.offset + i]);
   }
 
+  struct stream_check {
+    host_span<unsigned> arrived;
+    std::vector<std::optional<unsigned>> expected;
+    bool passed = false;
+  };
+
   std::mt19937 random_;
+  // The poison is legal data, but through a raw pointer the library cannot tell it from none.
+  const bool uses_raw_pointers_ = below(2) == 0;
   const stream_set& streams_;
   std::array<buffer, 4> buffers_;
   host_buffer<unsigned> pinned_{40};
+  std::array<host_buffer<unsigned>, stream_count> landings_{
+      host_buffer<unsigned>(40), host_buffer<unsigned>(40), host_buffer<unsigned>(40)};
+  std::list<stream_check> checks_;
+  std::list<support::graph> graphs_;
   happens_before order_;
   std::map<std::pair<std::size_t, int>, event> events_;
 };

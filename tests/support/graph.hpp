@@ -10,8 +10,14 @@ class graph {
   template <class Body>
   graph(cuguard::stream_ref on, Body body) {
     cuguard::throw_on_error(cudaStreamBeginCapture(on.get(), cudaStreamCaptureModeGlobal));
-    body();
     cudaGraph_t captured = nullptr;
+    try {
+      body();
+    } catch (...) {
+      cudaStreamEndCapture(on.get(), &captured);
+      cudaGraphDestroy(captured);
+      throw;
+    }
     cuguard::throw_on_error(cudaStreamEndCapture(on.get(), &captured));
     cuguard::throw_on_error(cudaGraphInstantiate(&executable_, captured, 0));
     cuguard::throw_on_error(cudaGraphDestroy(captured));

@@ -50,7 +50,7 @@ struct bounds {
   template <class U>
   CUGUARD_INLINE bounds<U> rebound(U* first, std::size_t n) const {
     bounds<U> other(first, n, header.from);
-    other.header.launch = header.launch;
+    other.header.provenance = header.provenance;
     other.header.trusted = header.trusted != 0 ? view_header::trust(n) : 0;
     return other;
   }
@@ -60,7 +60,7 @@ struct bounds {
   CUGUARD_INLINE void expect(bool ok, word index, word extent, word detail, site at) const {
     if (__builtin_expect(ok, true)) return;
     CUGUARD_ON_DEVICE(
-        fail<std::remove_cv_t<T>>(What, index, extent, detail, id(), header.launch, at.file, at.line);
+        fail<std::remove_cv_t<T>>(What, index, extent, detail, id(), header.provenance, at.file, at.line);
         this_thread::exit(); __builtin_unreachable();)
     CUGUARD_ON_HOST(throw_fault(What, index, extent, detail, id(), element_of<T>(), at);)
   }
@@ -85,6 +85,14 @@ struct bounds {
     expect_in_kernel(i.value, i.at);
     vet(i.is_below(header.trusted), address_of(base), static_cast<std::size_t>(i.value), i.at);
     return base[i.value];
+  }
+
+  /// Element `i`, for an atomic that reads it before it writes it.
+  CUGUARD_INLINE T& to_update(const subscript& i) const {
+    CUGUARD_ON_DEVICE(inspect<const T, fault::unwritten_update>(i.is_below(header.trusted), header,
+                                                                address_of(base), static_cast<word>(i.value),
+                                                                size, i.at);)
+    return at(i);
   }
 
   /// The pointer, for code that the checks cannot follow. So from now on the elements count as written.
@@ -136,6 +144,9 @@ struct cursor {
     run.vet(i.is_below(ahead), address_of(run.base), static_cast<std::size_t>(index), i.at);
     return run.base[index];
   }
+  CUGUARD_INLINE T& to_update(const subscript& i) const {
+    return run.to_update({sum(offset, i.value), i.at});
+  }
   CUGUARD_INLINE T* expose() const {
     run.expose();
     return get();
@@ -177,6 +188,7 @@ struct bounds {
     return base[i.value];
   }
 
+  CUGUARD_INLINE T& to_update(const subscript& i) const { return at(i); }
   CUGUARD_INLINE T* expose() const { return base; }
 };
 
@@ -201,6 +213,7 @@ struct cursor {
   CUGUARD_INLINE T* get() const { return pointer; }
   CUGUARD_INLINE void advance(std::ptrdiff_t n) { pointer += n; }
   CUGUARD_INLINE T& at(const subscript& i) const { return bounds<T>(pointer, 0).at(i); }
+  CUGUARD_INLINE T& to_update(const subscript& i) const { return at(i); }
   CUGUARD_INLINE T* expose() const { return pointer; }
 };
 #endif

@@ -34,6 +34,12 @@ inline namespace CUGUARD_MODE __attribute__((abi_tag)) {}
 
 #define CUGUARD_INLINE __host__ __device__ __forceinline__
 
+#if defined(__CUDA_ARCH__) && !defined(CUGUARD_EMULATOR)
+#define CUGUARD_NO_UNROLL _Pragma("unroll 1")
+#else
+#define CUGUARD_NO_UNROLL
+#endif
+
 // Whether this file can hold kernels.
 #if defined(__CUDACC__) || defined(CUGUARD_EMULATOR)
 #define CUGUARD_KERNELS 1

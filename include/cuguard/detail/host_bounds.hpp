@@ -8,8 +8,44 @@
 namespace cuguard::detail {
 
 /// For an element of a buffer that has been freed or has transfers in flight. Throws if that affects it.
-void vet_host_access(record_id id, const volatile void* address, bool writes, word index, word extent,
-                     element type, site at);
+void vet_host_access(record_id id, bool freed, const volatile void* address, bool writes, word index,
+                     word extent, element type, site at);
+
+/// The types of a random-access iterator, and the moves that follow from its `+=`.
+template <class Iterator, class T>
+class host_iterator_base {
+ public:
+  using value_type = std::remove_cv_t<T>;
+  using difference_type = std::ptrdiff_t;
+  using pointer = T*;
+  using reference = T&;
+  using iterator_category = std::random_access_iterator_tag;
+
+  template <class I, if_integer<I> = 0>
+  Iterator& operator-=(I n) {
+    return self() += -static_cast<std::ptrdiff_t>(n);
+  }
+  Iterator& operator++() { return self() += 1; }
+  Iterator& operator--() { return self() += -1; }
+  Iterator operator++(int) { return ++*this - 1; }
+  Iterator operator--(int) { return --*this + 1; }
+
+  template <class I, if_integer<I> = 0>
+  friend Iterator operator+(Iterator a, I n) {
+    return a += n;
+  }
+  template <class I, if_integer<I> = 0>
+  friend Iterator operator+(I n, Iterator a) {
+    return a += n;
+  }
+  template <class I, if_integer<I> = 0>
+  friend Iterator operator-(Iterator a, I n) {
+    return a -= n;
+  }
+
+ private:
+  Iterator& self() { return static_cast<Iterator&>(*this); }
+};
 
 inline namespace CUGUARD_MODE {
 
@@ -25,23 +61,18 @@ struct host_bounds : bounds<T> {
                   element_of<T>(), where);
     }
     const origin& from = this->header.from;
-    if (from.state != nullptr && __atomic_load_n(from.state, __ATOMIC_RELAXED) != key_of(from.id)) {
-      vet_host_access(from.id, this->base + i, !std::is_const_v<T>, static_cast<word>(i), this->size,
-                      element_of<T>(), where);
+    if (from.state == nullptr) return this->base[i];
+    if (const std::uint32_t state = __atomic_load_n(from.state, __ATOMIC_RELAXED); state != key_of(from.id)) {
+      vet_host_access(from.id, state > key_of(from.id), this->base + i, !std::is_const_v<T>,
+                      static_cast<word>(i), this->size, element_of<T>(), where);
     }
     return this->base[i];
   }
 };
 
 template <class T>
-class host_iterator {
+class host_iterator : public host_iterator_base<host_iterator<T>, T> {
  public:
-  using value_type = std::remove_cv_t<T>;
-  using difference_type = std::ptrdiff_t;
-  using pointer = T*;
-  using reference = T&;
-  using iterator_category = std::random_access_iterator_tag;
-
   host_iterator() = default;
   host_iterator(const host_bounds<T>& run, site made) : run_(run), made_(made) {}
   template <class U, require<adds_qualifiers<U, T>> = 0>
@@ -60,24 +91,7 @@ class host_iterator {
     offset_ += static_cast<std::ptrdiff_t>(n);
     return *this;
   }
-  template <class I, if_integer<I> = 0>
-  host_iterator& operator-=(I n) {
-    return *this += -static_cast<std::ptrdiff_t>(n);
-  }
-  template <class I, if_integer<I> = 0>
-  host_iterator operator+(I n) const {
-    return host_iterator(*this) += n;
-  }
-  template <class I, if_integer<I> = 0>
-  host_iterator operator-(I n) const {
-    return host_iterator(*this) -= n;
-  }
-  host_iterator& operator++() { return *this += 1; }
-  host_iterator& operator--() { return *this -= 1; }
-  host_iterator operator++(int) { return ++*this - 1; }
-  host_iterator operator--(int) { return --*this + 1; }
 
-  friend host_iterator operator+(std::ptrdiff_t n, const host_iterator& a) { return a + n; }
   friend std::ptrdiff_t operator-(const host_iterator& a, const host_iterator& b) {
     return (a.run_.base - b.run_.base) + (a.offset_ - b.offset_);
   }
@@ -111,11 +125,31 @@ struct host_bounds : bounds<T> {
   T& at(std::ptrdiff_t i, site) const { return this->base[i]; }
 };
 
+/// A class, as the checked one is, so that `++h.begin()` and `iterator::value_type` build in both modes. The
+/// pointer that it converts to supplies the comparisons and `[]`.
 template <class T>
-using host_iterator = T*;
+class host_iterator : public host_iterator_base<host_iterator<T>, T> {
+ public:
+  host_iterator(T* position = nullptr) : position_(position) {}
+  template <class U, require<adds_qualifiers<U, T>> = 0>
+  host_iterator(const host_iterator<U>& other) : position_(other) {}
+
+  operator T*() const { return position_; }
+  T& operator*() const { return *position_; }
+  T* operator->() const { return position_; }
+
+  template <class I, if_integer<I> = 0>
+  host_iterator& operator+=(I n) {
+    position_ += static_cast<std::ptrdiff_t>(n);
+    return *this;
+  }
+
+ private:
+  T* position_;
+};
 
 template <class T>
-T* begin_of(const host_bounds<T>& run, site) {
+host_iterator<T> begin_of(const host_bounds<T>& run, site) {
   return run.base;
 }
 #endif

@@ -30,7 +30,7 @@ struct words_of {
 };
 
 /// For an element within bounds. A const one is about to be read, and any other may be written.
-template <class T>
+template <class T, fault Unwritten>
 __device__ __forceinline__ fault consult_history(const origin& from, std::uintptr_t address) {
   const std::uint32_t state = this_thread::read_state(from.state);
   if (state >= key_of(from.id)) return state == key_of(from.id) ? fault::none : fault::stale;
@@ -44,7 +44,7 @@ __device__ __forceinline__ fault consult_history(const origin& from, std::uintpt
       if (this_thread::read_word(w * word_bytes) != poison) return fault::none;
       if (this_thread::read_byte(from.shadow + w) != 0) return fault::none;
     }
-    return fault::unwritten;
+    return Unwritten;
   } else {
     for (std::size_t i = 0; i < words.count; ++i) this_thread::set_byte(from.shadow + words.first + i);
     return fault::none;
@@ -55,15 +55,16 @@ __device__ __forceinline__ fault consult_history(const origin& from, std::uintpt
 ///
 /// Only the failure itself is out of line. A call that returns would compile faster, but would keep its
 /// arguments in registers beside the kernel's own, and make untrusted accesses twice as slow.
-template <class T>
+template <class T, fault Unwritten = fault::unwritten>
 __device__ __forceinline__ void inspect(bool trusted, const view_header& view, std::uintptr_t start,
                                         word index, word extent, site at) {
   if (__builtin_expect(this_thread::relies_on_launch && trusted, true)) return;
   const bool has_history = this_thread::relies_on_launch ? view.trusted == 0 : view.from.state != nullptr;
   fault what = index < extent ? fault::none : fault::index;
-  if (what == fault::none && has_history) what = consult_history<T>(view.from, start + index * sizeof(T));
+  if (what == fault::none && has_history)
+    what = consult_history<T, Unwritten>(view.from, start + index * sizeof(T));
   if (__builtin_expect(what == fault::none, true)) return;
-  fail<std::remove_cv_t<T>>(what, index, extent, start, view.from.id, view.launch, at.file, at.line);
+  fail<std::remove_cv_t<T>>(what, index, extent, start, view.from.id, view.provenance, at.file, at.line);
   this_thread::exit();
 }
 #endif

@@ -1,6 +1,8 @@
 // The memory through which a failing kernel thread tells the host. send_fault.hpp writes it.
 #pragma once
 
+#include <cuguard/detail/config.hpp>
+
 #include <cstdint>
 
 namespace cuguard::detail {
@@ -9,18 +11,23 @@ using word = unsigned long long;  // The 64-bit type of CUDA's atomics.
 
 enum class fault : std::uint32_t {
   none,
-  index,       // `detail` is the view's address.
-  axis,        // `detail` is the axis.
-  rank,        // `index` is the axis that was asked for.
-  subrange,    // `detail` is the number of elements asked for.
-  shape,       // `index` is the number of elements that the extents need.
-  misaligned,  // `index` is the alignment, `detail` the address.
-  odd_pitch,   // `detail` is a pitch that is no multiple of the element.
-  stale,       // `detail` is the view's address.
-  unwritten,   // `detail` is the view's address.
+  index,             // `detail` is the view's address.
+  axis,              // `detail` is an `axis_detail`.
+  rank,              // `index` is the axis that was asked for.
+  subrange,          // `detail` is the number of elements asked for.
+  shape,             // `index` is the number of elements that the extents need.
+  misaligned,        // `index` is the alignment, `detail` the address.
+  odd_pitch,         // `detail` is a pitch that is no multiple of the element.
+  stale,             // `detail` is the view's address.
+  unwritten,         // `detail` is the view's address.
+  unwritten_update,  // The same for an atomic.
 };
 
-/// Written by the first thread of a grid to fail.
+inline constexpr int axis_shift = 56;
+/// The axis, above the view's address.
+CUGUARD_INLINE constexpr word axis_detail(word axis, word address) { return axis << axis_shift | address; }
+
+/// Written by the first thread of a grid to fail at some line on some buffer.
 struct fault_note {
   word grid;
   word id;
@@ -35,41 +42,65 @@ struct fault_note {
   std::uint32_t grid_dim[3];
   std::uint32_t block_dim[3];
   int line;
-  char file[132];
+  std::uint32_t in_shared_memory;
+  char file[128];
   char function[64];
+  char extents[64];
   char type[224];
 };
 
-/// Where the failing threads of one grid meet. In device memory, because atomics on mapped memory are not.
+/// A checksum that is never 0. The kernel has no fence between a note and its flag, so the flag is this
+/// number, and the host takes a note for whole only once the two agree.
+CUGUARD_INLINE std::uint32_t seal_of(const volatile fault_note& note) {
+  using piece [[gnu::may_alias]] = word;
+  const auto* const pieces = reinterpret_cast<const volatile piece*>(&note);
+  word sum = 0;
+  CUGUARD_NO_UNROLL
+  for (unsigned i = 0; i < sizeof note / sizeof sum; ++i)
+    sum = (sum ^ sum >> 32 ^ pieces[i]) * 0x9E3779B97F4A7C15ULL;
+  return static_cast<std::uint32_t>(sum >> 32) | 1;
+}
+
+/// Where the threads meet that share a note. In device memory, because atomics on mapped memory are not.
 struct fault_claim {
-  word owner;  // The grid, above a hash of the access that failed first.
+  /// Added to a signed index, so that unsigned atomics order it.
+  static constexpr word bias = word{1} << 63;
+
+  word owner;  // The grid, a hash of the line and buffer, and a hash of the view that failed first.
   word threads;
   // Each half of the index, below the complement of its thread's rank. An atomic maximum then keeps the
   // lowest thread's, with no lock, and so a report is the same in every run.
   word lowest[2];
+  word least_index;     // Biased, and complemented.
+  word greatest_index;  // Biased.
+  word more_lines;      // Set if the grid failed at more lines than it may have notes.
 };
 
-/// How many grids may have failed before the host has looked at any.
+/// How many notes may wait for the host, and how many of them may be one grid's.
 inline constexpr unsigned mailbox_slots = 64;
+inline constexpr unsigned slots_per_grid = 8;
+
+template <unsigned Slots>
+struct basic_mailbox {
+  std::uint32_t overflowed;
+  std::uint32_t seals[Slots];
+  fault_note notes[Slots];
+};
 
 /// In mapped host memory, so that it can be read while a kernel hangs, or after one has killed the context.
-struct mailbox {
-  std::uint32_t overflowed;
-  std::uint32_t ready[mailbox_slots];
-  fault_note notes[mailbox_slots];
-};
+using mailbox = basic_mailbox<mailbox_slots>;
 
 struct fault_route {
   mailbox* box;
   fault_claim* claims;
+  bool traps;
 };
 
-/// One per source file and device. The spare slot serves kernels that run before the library's first call.
+/// One per source file and context. The spare slots serve kernels that run before the library's first call.
 struct fault_port {
   fault_route route;
-  fault_claim spare_claim;
-  fault_note spare_note;
-  std::uint32_t spare_ready;
+  fault_claim spare_claims[slots_per_grid];
+  basic_mailbox<slots_per_grid> spare;
 };
 
 }  // namespace cuguard::detail

@@ -29,8 +29,7 @@ struct origin {
   std::uintptr_t shadow = 0;
 };
 
-/// The start of every checked device view. `launch` searches its arguments for `magic`, and so finds views
-/// at any depth of struct or lambda.
+/// The start of every checked device view. `launch` finds those within a struct by their `magic`.
 struct view_header {
   static constexpr std::uint64_t expected_magic = 0xC06A'4D5E'91B7'F23DULL;
   static constexpr std::uint32_t writable = 1U << 31;
@@ -39,9 +38,10 @@ struct view_header {
 
   std::uint64_t magic = expected_magic;
   origin from;
+  /// For a report: the number that `launch` sets in the kernel's copy or, in a view that `checked` made, the
+  /// address of a text with the array's extents.
+  std::uint64_t provenance = 0;
   std::uint32_t layout = 0;
-  /// Set by `launch` in the kernel's copy.
-  std::uint32_t launch = 0;
   /// An index below this needs no other check. It is the size, as far as that fits, if the view has no
   /// history or `launch` has found nothing in it. Otherwise it is 0, and every access asks `from.state`.
   std::uint32_t trusted = 0;

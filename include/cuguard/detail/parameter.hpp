@@ -3,6 +3,7 @@
 
 #include <cuguard/casts.hpp>
 #include <cuguard/detail/region.hpp>
+#include <cuguard/detail/view_members.hpp>
 #include <cuguard/restrict_ptr.hpp>
 
 namespace cuguard::detail {
@@ -21,8 +22,10 @@ struct argument {
   role_type role = opaque;
   bool writable = false;
   bool may_point_anywhere = false;
+  bool restricted = false;  // The parameter is a checked `restrict_ptr`.
   std::size_t element_bytes = 1;
   region source;
+  const void* view_pattern = nullptr;  // Of a struct, if its views are known: see view_members.hpp.
 };
 
 template <class P>
@@ -77,6 +80,7 @@ class memory_parameter {
     result.value = &value_;
     result.size = sizeof(P);
     result.writable = !std::is_const_v<T>;
+    result.restricted = shape_of<P> == form::restricted;
     return result;
   }
 
@@ -128,6 +132,7 @@ argument describe(const P& given) {
   argument result;
   result.value = bytes_of(__builtin_addressof(given));
   result.size = sizeof(P);
+  if constexpr (CUGUARD_CHECKS) result.view_pattern = view_pattern<P>();
   return result;
 }
 

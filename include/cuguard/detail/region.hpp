@@ -26,6 +26,16 @@ struct region {
   }
 };
 
+/// Whether two runs share a byte, or its padding. A null view shares none.
+inline bool overlap(const region& a, std::size_t a_element_bytes, const region& b,
+                    std::size_t b_element_bytes) {
+  const std::uintptr_t a_first = address_of(a.data);
+  const std::uintptr_t b_first = address_of(b.data);
+  return a_first != 0 && a.size() != 0 && b.size() != 0 &&
+         a_first < b_first + b.extent_in_bytes(b_element_bytes) &&
+         b_first < a_first + a.extent_in_bytes(a_element_bytes);
+}
+
 inline std::byte* bytes_of(const volatile void* p) { return static_cast<std::byte*>(const_cast<void*>(p)); }
 
 template <class X, class = void>

@@ -25,40 +25,62 @@ __device__ __forceinline__ void copy_text(volatile char (&to)[Capacity], const c
   to[length] = '\0';
 }
 
-/// Counts this thread's failure against its grid. Returns the slot to write the note in, or -1 if another
-/// thread does that, or `slots` if all are taken.
-__device__ __forceinline__ int claim_slot(fault_claim* claims, int slots, std::uint32_t access, word index) {
-  constexpr int hash_bits = 24;
-  const word mine = word{1} << 63 | this_thread::grid() << hash_bits | (access * 0x9E3779B1U) >> 8;
-  CUGUARD_NO_UNROLL
-  for (int slot = 0; slot < slots; ++slot) {
-    fault_claim& claim = claims[slot];
-    const word owner = this_thread::claim(claim.owner, mine);
-    if (owner != 0 && (owner ^ mine) >> hash_bits != 0) continue;
-
-    this_thread::increment(claim.threads);
-    const word rank = this_thread::rank();
-    if ((owner == 0 || owner == mine) && rank < 0xFFFFFFFFU) {
-      this_thread::raise(claim.lowest[0], ~rank << 32 | (index & 0xFFFFFFFFU));
-      this_thread::raise(claim.lowest[1], ~rank << 32 | index >> 32);
-    }
-    return owner == 0 ? slot : -1;
-  }
-  return slots;
-}
-
 /// A failed check. It waits in local memory, since the registers of this path would count against every
 /// kernel.
 struct failure {
   word index, extent, detail;
   record_id id;
+  word provenance;
   const char* file;
   const char* type;
   fault what;
-  std::uint32_t launch;
   std::uint32_t element_bytes;
   int line;
 };
+
+// The fields of `fault_claim::owner`, from the lowest bit: the view, the line and buffer, the grid.
+inline constexpr int view_hash_bits = 16;
+inline constexpr int line_hash_bits = 24;
+
+__device__ __forceinline__ word owner_for(const volatile failure& f) {
+  constexpr word mix = 0x9E3779B97F4A7C15ULL;
+  const word place =
+      reinterpret_cast<word>(f.file) * 31 + static_cast<word>(f.line) * 16 + static_cast<word>(f.what);
+  const word line = (place * mix + f.id) * mix >> (64 - line_hash_bits);
+  const word view = (f.extent * mix + f.detail) * mix >> (64 - view_hash_bits);
+  return word{1} << 63 | (this_thread::grid() << line_hash_bits | line) << view_hash_bits | view;
+}
+
+__device__ __forceinline__ void add_thread(fault_claim& claim, bool same_view, const volatile failure& f) {
+  this_thread::increment(claim.threads);
+  this_thread::raise(claim.least_index, ~(f.index + fault_claim::bias));
+  this_thread::raise(claim.greatest_index, f.index + fault_claim::bias);
+  const word rank = this_thread::rank();
+  if (!same_view || rank >= 0xFFFFFFFFU) return;
+  this_thread::raise(claim.lowest[0], ~rank << 32 | (f.index & 0xFFFFFFFFU));
+  this_thread::raise(claim.lowest[1], ~rank << 32 | f.index >> 32);
+}
+
+/// Counts this thread's failure against its line. Returns the slot to write the note in, or -1 if there is
+/// none to write, or `slots` if all are taken.
+__device__ __forceinline__ int claim_slot(fault_claim* claims, int slots, const volatile failure& f) {
+  const word mine = owner_for(f);
+  unsigned other_lines = 0;
+  CUGUARD_NO_UNROLL
+  for (int slot = 0; slot < slots; ++slot) {
+    fault_claim& claim = claims[slot];
+    const word owner = this_thread::claim(claim.owner, mine);
+    if (owner == 0 || (owner ^ mine) >> view_hash_bits == 0) {
+      add_thread(claim, owner == 0 || owner == mine, f);
+      return owner == 0 ? slot : -1;
+    }
+    if ((owner ^ mine) >> (view_hash_bits + line_hash_bits) == 0 && ++other_lines == slots_per_grid) {
+      this_thread::raise(claim.more_lines, word{1});
+      return -1;
+    }
+  }
+  return slots;
+}
 
 __device__ __forceinline__ void write_note(volatile fault_note& note, const volatile failure& f) {
   note.what = f.what;
@@ -66,13 +88,15 @@ __device__ __forceinline__ void write_note(volatile fault_note& note, const vola
   note.extent = f.extent;
   note.detail = f.detail;
   note.id = f.id;
-  note.launch = f.launch;
+  note.launch = (f.id & in_kernel_bits) == 0 ? static_cast<std::uint32_t>(f.provenance) : 0;
   note.line = f.line;
   note.element_bytes = f.element_bytes;
+  note.in_shared_memory = this_thread::is_shared(f.detail & (axis_detail(1, 0) - 1));
   copy_text(note.file, f.file, '/');
   copy_text(note.type, f.type, '=');
   copy_text(note.function,
             reinterpret_cast<const char*>((f.id & in_kernel_bits) != 0 ? f.id & ~in_kernel_bits : 0), '\0');
+  copy_text(note.extents, reinterpret_cast<const char*>((f.id & array_bit) != 0 ? f.provenance : 0), '<');
   note.grid = this_thread::grid();
   note.rank = this_thread::rank();
   note.shared_bytes = this_thread::dynamic_shared_bytes();
@@ -87,24 +111,24 @@ __device__ __forceinline__ void write_note(volatile fault_note& note, const vola
 [[maybe_unused]] static __device__ CUGUARD_COLD void send_fault(const volatile failure& f) {
   fault_port& port = this_files_port;
   mailbox* const box = static_cast<volatile fault_route&>(port.route).box;
-  const int slots = box != nullptr ? int{mailbox_slots} : 1;
-  const word access = (f.id ^ f.id >> 29) + f.extent * 31 + f.detail * 61 + static_cast<word>(f.line) * 8191 +
-                      static_cast<word>(f.what);
-  const int slot = claim_slot(box != nullptr ? port.route.claims : &port.spare_claim, slots,
-                              static_cast<std::uint32_t>(access), f.index);
+  const int slots = box != nullptr ? int{mailbox_slots} : int{slots_per_grid};
+  const int slot = claim_slot(box != nullptr ? port.route.claims : port.spare_claims, slots, f);
+  if (slot < 0) return;  // A trap here could cut short the thread that writes the note.
   if (slot == slots) {
-    if (box != nullptr) this_thread::publish(box->overflowed);
-  } else if (slot >= 0) {
-    write_note(box != nullptr ? box->notes[slot] : port.spare_note, f);
-    this_thread::publish(box != nullptr ? box->ready[slot] : port.spare_ready);
+    this_thread::publish(box != nullptr ? box->overflowed : port.spare.overflowed, 1);
+  } else {
+    fault_note& note = box != nullptr ? box->notes[slot] : port.spare.notes[slot];
+    write_note(note, f);
+    this_thread::publish(box != nullptr ? box->seals[slot] : port.spare.seals[slot], seal_of(note));
   }
+  if (port.route.traps) this_thread::trap();
 }
 
 /// Adds what follows from the type, which keeps that out of every access. The caller then ends the thread.
 template <class T>
 __device__ CUGUARD_COLD void fail(fault what, word index, word extent, word detail, record_id id,
-                                  std::uint32_t launch, const char* file, int line) {
-  const failure f{index, extent, detail, id, file, signature<T>(), what, launch, sizeof(T), line};
+                                  word provenance, const char* file, int line) {
+  const failure f{index, extent, detail, id, provenance, file, signature<T>(), what, sizeof(T), line};
   send_fault(f);
 }
 

@@ -4,6 +4,7 @@
 #include <cuguard/detail/config.hpp>
 #include <cuguard/detail/mailbox.hpp>
 
+#include <cstdlib>
 #include <utility>
 
 #if CUGUARD_KERNELS
@@ -11,14 +12,17 @@ namespace cuguard::detail::this_thread {
 
 #ifdef CUGUARD_EMULATOR
 #define CUGUARD_COLD __attribute__((noinline, cold))
-#define CUGUARD_NO_UNROLL
 
 inline word grid() { return emulator::grid_id(); }
 inline void* dynamic_shared_memory() { return emulator::dynamic_shared_memory(); }
 inline std::uint32_t dynamic_shared_bytes() {
   return static_cast<std::uint32_t>(emulator::dynamic_shared_bytes());
 }
+inline bool is_shared(word address) {
+  return emulator::is_shared_memory(reinterpret_cast<const void*>(address));
+}
 [[noreturn]] inline void exit() { emulator::exit_thread(); }
+inline void trap() { emulator::trap_thread(); }
 
 // A device runs one emulated thread at a time, so only the flag that the host polls has to be atomic.
 inline word claim(word& owner, word mine) { return owner != 0 ? owner : std::exchange(owner, mine); }
@@ -27,10 +31,16 @@ template <class T>
 void raise(T& value, T floor) {
   if (value < floor) value = floor;
 }
-inline void publish(std::uint32_t& flag) { __atomic_store_n(&flag, 1, __ATOMIC_RELEASE); }
+inline void publish(std::uint32_t& flag, std::uint32_t value) {
+  __atomic_store_n(&flag, value, __ATOMIC_RELEASE);
+}
 
-/// Here history is cheap to consult, so every access does.
+/// Here history is cheap to consult, so every access does. The library's own tests also run as a GPU does.
+#ifdef CUGUARD_DETAIL_TRUST_VARIABLE
+inline const bool relies_on_launch = std::getenv(CUGUARD_DETAIL_TRUST_VARIABLE) != nullptr;
+#else
 inline constexpr bool relies_on_launch = false;
+#endif
 
 inline std::uint32_t read_state(const std::uint32_t* state) { return *state; }
 inline std::uint32_t read_word(std::uintptr_t address) {
@@ -47,11 +57,6 @@ inline void set_byte(std::uintptr_t address) {
 
 #else
 #define CUGUARD_COLD __attribute__((noinline))
-#ifdef __CUDA_ARCH__
-#define CUGUARD_NO_UNROLL _Pragma("unroll 1")
-#else
-#define CUGUARD_NO_UNROLL
-#endif
 
 __device__ __forceinline__ word grid() {
   word id;
@@ -74,6 +79,14 @@ __device__ __forceinline__ std::uint32_t dynamic_shared_bytes() {
 /// `[[noreturn]]`, because nvcc does not unroll a loop that has a second way out.
 __device__ __forceinline__ void exit() { asm volatile("exit;" ::: "memory"); }
 
+__device__ __forceinline__ void trap() { asm volatile("trap;"); }
+
+__device__ __forceinline__ bool is_shared(word address) {
+  unsigned result;
+  asm("{.reg .pred p; isspacep.shared p, %1; selp.u32 %0, 1, 0, p;}" : "=r"(result) : "l"(address));
+  return result != 0;
+}
+
 /// Sets `owner` if it is 0, and returns what it was.
 __device__ __forceinline__ word claim(word& owner, word mine) {
   const word seen = static_cast<volatile word&>(owner);
@@ -84,7 +97,7 @@ template <class T>
 __device__ __forceinline__ void raise(T& value, T floor) {
   if (static_cast<volatile T&>(value) < floor) atomicMax(&value, floor);
 }
-__device__ __forceinline__ void publish(volatile std::uint32_t& flag) { flag = 1; }
+__device__ __forceinline__ void publish(volatile std::uint32_t& flag, std::uint32_t value) { flag = value; }
 
 /// One more load at each access would add half to the time of a simple kernel, so a view that `launch` has
 /// vouched for is trusted. That misses a view which the kernel saves in a `__device__` variable for later.

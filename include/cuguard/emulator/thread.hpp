@@ -31,13 +31,18 @@ struct block_context {
 extern block_context this_block;
 [[gnu::tls_model("initial-exec")]] extern __thread bool running_kernel;
 
-/// Whether the caller is a thread of a kernel. The four functions below require that it is.
+/// Whether the caller is a thread of a kernel. The functions below require that it is.
 inline bool in_kernel() noexcept { return running_kernel; }
 
 /// Ends the calling thread without unwinding, like PTX `exit`. It counts as arrived at every barrier.
 [[noreturn]] void exit_thread() noexcept;
 
-/// A number that is new for each run of a kernel and never 0, like `%gridid`.
+/// Ends the kernel and loses the context, like PTX `trap`. A debugger stops first.
+[[noreturn]] void trap_thread() noexcept;
+
+bool is_shared_memory(const void* address) noexcept;
+
+/// Like `%gridid`: never 0, and new for each launch, but the same in each replay of a graph.
 inline std::uint64_t grid_id() noexcept { return this_block.grid_id; }
 
 inline void* dynamic_shared_memory() noexcept { return this_block.dynamic_shared; }

@@ -121,6 +121,7 @@ cudaError_t cudaFreeHost(void* ptr) {
 
 cudaError_t cudaHostRegister(void* ptr, size_t size, unsigned flags) {
   const auto body = [&](machine& m) {
+    require(m.features.host_register, cudaErrorNotSupported);
     require(ptr && size != 0 && flags < 2 * cudaHostRegisterReadOnly &&
             !m.memory.device_memory().contains(ptr));
     require(!m.memory.overlaps(ptr, size), cudaErrorHostMemoryAlreadyRegistered);
@@ -192,19 +193,13 @@ cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
 }
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* ptr) {
-  return runtime_call([&](machine& m) {
+  const auto body = [&](machine& m) {
     required(attributes) = {};
-    const allocation* const found = m.memory.find(ptr);
+    const allocation* const found = m.find_known(ptr);
     attributes->type = found ? type_of(*found) : cudaMemoryTypeUnregistered;
     attributes->device = found ? found->device : cudaInvalidDeviceId;
     if (found && is_reachable(m, *found)) attributes->devicePointer = const_cast<void*>(ptr);
     if (attributes->type != cudaMemoryTypeDevice) attributes->hostPointer = const_cast<void*>(ptr);
-  });
-}
-
-// Labels an allocation for reports. This is no runtime call: it cannot fail, and leaves the last error alone.
-extern "C" void cuguard_emulator_name_allocation(const void* address, const char* description) {
-  machine& m = machine::instance();
-  const std::lock_guard lock(m.lock);
-  m.memory.name(address, description ? description : "");
+  };
+  return runtime_call(body, needs::any_context);
 }

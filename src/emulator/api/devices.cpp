@@ -14,8 +14,8 @@ cudaError_t cudaGetDevice(int* device) {
 
 cudaError_t cudaSetDevice(int device) {
   const auto choose = [&](machine& m) {
-    m.device(device);
-    host_thread::current().device = device;
+    m.enter(device);
+    host_thread::current().chosen_device = device;
   };
   return runtime_call(choose, needs::nothing);
 }

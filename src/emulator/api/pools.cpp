@@ -5,6 +5,7 @@ namespace cuguard::detail::emulator {
 namespace {
 
 cudaMemPool_t default_pool(machine& m, int device) {
+  require(m.features.memory_pools, cudaErrorNotSupported);
   cudaMemPool_t& pool = m.device(device).default_pool;
   if (!pool) pool = m.pools.add(std::make_shared<memory_pool>(memory_pool{device}));
   return pool;
@@ -92,6 +93,7 @@ using namespace cuguard::detail::emulator;
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t* memPool, const cudaMemPoolProps* poolProps) {
   return runtime_call([&](machine& m) {
+    require(m.features.memory_pools, cudaErrorNotSupported);
     require(memPool && required(poolProps).allocType == cudaMemAllocationTypePinned);
     *memPool = m.pools.add(
         std::make_shared<memory_pool>(memory_pool{device_at(m, poolProps->location), poolProps->maxSize}));

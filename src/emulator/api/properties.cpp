@@ -38,9 +38,11 @@ cudaDeviceProp properties_of(machine& m, int device) {
   p.reservedSharedMemPerBlock = 1024;
   p.sharedMemPerMultiprocessor = p.sharedMemPerBlockOptin + p.reservedSharedMemPerBlock;
   p.asyncEngineCount = 3;
-  p.concurrentKernels = p.streamPrioritiesSupported = p.memoryPoolsSupported = 1;
+  p.concurrentKernels = p.streamPrioritiesSupported = 1;
+  p.memoryPoolsSupported = m.features.memory_pools;
+  p.hostRegisterSupported = m.features.host_register;
   p.unifiedAddressing = p.managedMemory = p.concurrentManagedAccess = 1;
-  p.canMapHostMemory = p.hostRegisterSupported = p.canUseHostPointerForRegisteredMem = 1;
+  p.canMapHostMemory = p.canUseHostPointerForRegisteredMem = 1;
   return p;
 }
 

@@ -56,7 +56,7 @@ cudaError_t cudaMemcpyPeer(void* dst, int dstDevice, const void* src, int srcDev
     const auto ends = {m.default_stream(dstDevice, 0), m.default_stream(srcDevice, 0)};
     const auto own = m.use_uncaptured_stream(cudaStreamLegacy);
     for (const auto& end : ends) m.work.submit(*own, {nullptr, m.work.work_of(*end)});
-    copy(m, dst, src, count, cudaMemcpyDeviceToDevice, cudaStreamLegacy, form::blocking);
+    copy_between_devices(m, {dst, count}, {src, count}, {count, 1}, cudaStreamLegacy, form::blocking);
     for (const auto& end : ends) m.work.submit(*end, {nullptr, {own->end()}});
   });
 }
@@ -66,7 +66,22 @@ cudaError_t cudaMemcpyPeerAsync(void* dst, int dstDevice, const void* src, int s
   return runtime_call([&](machine& m) {
     m.device(dstDevice);
     m.device(srcDevice);
-    copy(m, dst, src, count, cudaMemcpyDeviceToDevice, stream, form::async);
+    copy_between_devices(m, {dst, count}, {src, count}, {count, 1}, stream, form::async);
+  });
+}
+
+cudaError_t cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms* p, cudaStream_t stream) {
+  return runtime_call([&](machine& m) {
+    m.device(required(p).dstDevice);
+    m.device(p->srcDevice);
+    require(!p->dstArray && !p->srcArray, cudaErrorNotSupported);
+    const auto slice = [](const cudaPitchedPtr& all, const cudaPos& at, std::size_t z) {
+      return rows(rows(all.ptr, all.pitch)[(at.z + z) * all.ysize + at.y] + at.x, all.pitch);
+    };
+    for (std::size_t z = 0; z < p->extent.depth; ++z) {
+      copy_between_devices(m, slice(p->dstPtr, p->dstPos, z), slice(p->srcPtr, p->srcPos, z),
+                           {p->extent.width, p->extent.height}, stream, form::async);
+    }
   });
 }
 

@@ -33,6 +33,15 @@ void register_shared_variable(const volatile void* address, std::size_t bytes) n
   variables().push_back({static_cast<std::byte*>(const_cast<void*>(address)), bytes});
 }
 
+bool is_shared_memory(const void* address) noexcept {
+  const auto holds = [&](const shared_variable& v) {
+    return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(v.address) < v.bytes;
+  };
+  const std::lock_guard lock(variables_mutex);
+  return holds({dynamic_shared, sizeof dynamic_shared}) ||
+         std::any_of(variables().begin(), variables().end(), holds);
+}
+
 void shared_memory_copy::save(std::size_t dynamic_bytes) {
   const std::lock_guard lock(variables_mutex);
   dynamic_.assign(dynamic_shared, dynamic_shared + dynamic_bytes);

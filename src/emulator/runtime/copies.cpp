@@ -1,5 +1,6 @@
 #include "runtime/copies.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace cuguard::detail::emulator {
@@ -45,9 +46,17 @@ std::shared_ptr<stream> stream_for(machine& m, cudaStream_t handle, form call) {
   return call == form::async ? m.use_stream(handle) : m.use_uncaptured_stream(handle);
 }
 
-}  // namespace
+// Whether one side is in a pool that the other side's device has no access to.
+bool crosses_closed_pool(const allocation* a, const allocation* b) {
+  const auto shuts_out = [](const allocation& home, const allocation& other) {
+    return home.pool && !other.is_host() && !other.is_managed() && other.device != home.device &&
+           home.pool->guests.count(other.device) == 0;
+  };
+  return a && b && (shuts_out(*a, *b) || shuts_out(*b, *a));
+}
 
-void copy(machine& m, rows to, rows from, extent size, cudaMemcpyKind kind, cudaStream_t handle, form call) {
+void copy_anywhere(machine& m, rows to, rows from, extent size, cudaMemcpyKind kind, cudaStream_t handle,
+                   form call) {
   const auto target = stream_for(m, handle, call);
   require(static_cast<unsigned>(kind) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
   if (size.is_empty()) return;
@@ -75,14 +84,30 @@ void copy(machine& m, rows to, rows from, extent size, cudaMemcpyKind kind, cuda
   }
 }
 
-void set(machine& m, rows to, int value, extent size, cudaStream_t handle, form call) {
+}  // namespace
+
+void copy(machine& m, rows to, rows from, extent size, cudaMemcpyKind kind, cudaStream_t handle, form call) {
+  require(size.is_empty() || !crosses_closed_pool(m.memory.find(to.first), m.memory.find(from.first)));
+  copy_anywhere(m, to, from, size, kind, handle, call);
+}
+
+void copy_between_devices(machine& m, rows to, rows from, extent size, cudaStream_t handle, form call) {
+  copy_anywhere(m, to, from, size, cudaMemcpyDeviceToDevice, handle, call);
+}
+
+void set(machine& m, rows to, int value, extent size, cudaStream_t handle, form call,
+         std::size_t value_bytes) {
   const auto target = stream_for(m, handle, call);
   if (size.is_empty()) return;
   const space destination = space_of(m, to, size);
   require(size.width <= to.pitch && destination != space::pageable);
   const auto fill = [=, &memory = m.memory.device_memory()] {
     memory.open(to.first, size.bytes_spanned(to));
-    for (std::size_t row = 0; row < size.height; ++row) std::memset(to[row], value, size.width);
+    for (std::size_t row = 0; row < size.height; ++row) {
+      std::memcpy(to[row], &value, value_bytes);
+      for (std::size_t done = value_bytes; done < size.width; done *= 2)
+        std::memcpy(to[row] + done, to[row], std::min(done, size.width - done));
+    }
     return cudaSuccess;
   };
   m.submit(*target, cudaGraphNodeTypeMemset, {fill});

@@ -31,7 +31,11 @@ struct extent {
 };
 
 void copy(machine& m, rows to, rows from, extent size, cudaMemcpyKind kind, cudaStream_t handle, form call);
-void set(machine& m, rows to, int value, extent size, cudaStream_t handle, form call);
+/// Unlike `copy`, this reaches a pool that has granted the other device no access.
+void copy_between_devices(machine& m, rows to, rows from, extent size, cudaStream_t handle, form call);
+/// Repeats the lowest `value_bytes` of `value`.
+void set(machine& m, rows to, int value, extent size, cudaStream_t handle, form call,
+         std::size_t value_bytes = 1);
 
 inline void copy(machine& m, void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,
                  cudaStream_t handle, form call) {

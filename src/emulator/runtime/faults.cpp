@@ -19,16 +19,19 @@ struct displaced_handler {
 };
 std::array<displaced_handler, 2> displaced{{{SIGSEGV, {}}, {SIGBUS, {}}}};
 
-// A debugger stops at every fault, and valgrind cannot resume from one exactly.
-bool faults_are_observed() {
-  const char* const preloaded = std::getenv("LD_PRELOAD");
-  if (preloaded && std::strstr(preloaded, "vgpreload")) return true;
+bool is_traced() {
   std::ifstream status("/proc/self/status");
   std::string word;
   while (status >> word) {
     if (word == "TracerPid:") return status >> word && word != "0";
   }
   return false;
+}
+
+// A debugger stops at every fault, and valgrind cannot resume from one exactly.
+bool faults_are_observed() {
+  const char* const preloaded = std::getenv("LD_PRELOAD");
+  return (preloaded && std::strstr(preloaded, "vgpreload")) || is_traced();
 }
 
 [[noreturn]] void report_host_access(const void* address) {
@@ -98,6 +101,16 @@ std::vector<memory_range> list_allocations() {
 }
 
 }  // namespace
+
+void trap_thread() noexcept {
+  if (is_traced()) {
+    // A tracer sees even a signal that is ignored, and one that is no debugger passes it on.
+    const auto previous = std::signal(SIGTRAP, SIG_IGN);
+    std::raise(SIGTRAP);
+    std::signal(SIGTRAP, previous);
+  }
+  block::running().abort(cudaErrorLaunchFailure);
+}
 
 void watch_for_faults(memory_table& memory) {
   watched = &memory;

@@ -29,6 +29,7 @@ void admit(machine& m, needs need) {
   if (need == needs::no_device) return;
   require(m.device_count() != 0, cudaErrorNoDevice);
   if (need == needs::nothing) return;
+  if (need != needs::any_context) m.enter(host_thread::current().device);
   require(m.work.sticky_error() == cudaSuccess, m.work.sticky_error());
   if (need == needs::no_capture) m.captures.admit_unsafe_call();
   list_managed_variables(m.memory);
@@ -45,8 +46,7 @@ void destroy_user_objects(machine& m, std::unique_lock<std::mutex>& lock) {
 }
 
 cudaError_t attempt(needs need, cudaError_t (*invoke)(void*, machine&), void* body) noexcept {
-  if (in_kernel() || (host_call::is_caller() && need != needs::context_from_any_thread))
-    return cudaErrorNotPermitted;
+  if (in_kernel() || host_call::is_caller()) return cudaErrorNotPermitted;
   try {
     machine& m = machine::instance();
     std::unique_lock lock(m.lock);
@@ -82,6 +82,12 @@ cudaError_t lasting_error() noexcept {
 void fail_call(std::size_t nth, cudaError_t status) noexcept { plan = {nth, status, nullptr}; }
 
 const char* failed_call() noexcept { return plan.victim; }
+
+void offer(optional_features features) {
+  machine& m = machine::instance();
+  const std::lock_guard lock(m.lock);
+  m.features = features;
+}
 
 std::size_t live_resources() {
   machine& m = machine::instance();

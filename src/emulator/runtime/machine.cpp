@@ -1,5 +1,7 @@
 #include "runtime/machine.hpp"
 
+#include <atomic>
+
 #include "device/fatal.hpp"
 #include "runtime/faults.hpp"
 #include "runtime/variables.hpp"
@@ -24,6 +26,8 @@ bool is_switched_on(const char* name) {
   return text && std::strtol(text, nullptr, 10) != 0;
 }
 
+std::atomic<bool> started{false};
+
 }  // namespace
 
 host_thread& host_thread::current() noexcept {
@@ -37,7 +41,10 @@ machine::machine(int devices, std::size_t bytes_per_device)
       work(lock, memory.device_memory()),
       devices_(static_cast<std::size_t>(devices)) {
   watch_for_faults(memory);
+  started = true;
 }
+
+bool machine::has_started() noexcept { return started; }
 
 machine& machine::instance() {
   // ThreadSanitizer sees `call_once` from outside this library, but not the guard of a static.
@@ -54,6 +61,13 @@ machine& machine::instance() {
 device_state& machine::device(int ordinal) {
   require(ordinal >= 0 && ordinal < device_count(), cudaErrorInvalidDevice);
   return devices_[static_cast<std::size_t>(ordinal)];
+}
+
+void machine::enter(int ordinal) {
+  device(ordinal).has_context = true;
+  host_thread& caller = host_thread::current();
+  caller.device = ordinal;
+  caller.has_context = true;
 }
 
 void machine::reset(int ordinal) {
@@ -122,6 +136,12 @@ void machine::record(event& recorded, stream& target) {
   recorded.recorded = target.end();
   recorded.time = time;
   recorded.captured_in = nullptr;
+}
+
+const allocation* machine::find_known(const void* address) const {
+  const allocation* const found = memory.find(address);
+  const auto of_graph = found ? found->of_graph.lock() : nullptr;
+  return of_graph && left_by_graphs.count(of_graph) == 0 ? nullptr : found;
 }
 
 void machine::abandon(const std::shared_ptr<capture>& active) {

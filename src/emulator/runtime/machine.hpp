@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <cuguard/emulator/failures.hpp>
 #include <mutex>
 #include <set>
 
@@ -16,6 +17,10 @@ namespace cuguard::detail::emulator {
 /// What the runtime keeps for each host thread. It has no destructor, so it outlives the user's statics.
 struct host_thread {
   int device = 0;
+  /// Whether that device's context is current. The first call that needs one makes it so.
+  bool has_context = false;
+  /// What `cudaSetDevice` last chose, which holds again once no context is current.
+  int chosen_device = 0;
   cudaError_t last_error = cudaSuccess;
   cudaStreamCaptureMode capture_mode = cudaStreamCaptureModeGlobal;
   /// 0 until the thread first uses its own default stream.
@@ -31,6 +36,7 @@ struct kernel_settings {
 
 /// What `cudaDeviceReset` forgets.
 struct device_state {
+  bool has_context = false;
   /// By `host_thread::number`, with the legacy stream at 0.
   std::map<std::uint64_t, std::shared_ptr<stream>> default_streams;
   cudaMemPool_t default_pool = nullptr;
@@ -49,11 +55,14 @@ struct device_state {
 class machine {
  public:
   static machine& instance();
+  static bool has_started() noexcept;
 
   int device_count() const noexcept { return static_cast<int>(devices_.size()); }
   /// Fails the call if there is no such device.
   device_state& device(int ordinal);
   device_state& current_device() { return device(host_thread::current().device); }
+  /// Makes a device's context current on the calling thread, and creates it if need be.
+  void enter(int ordinal);
   /// Finishes a device's work, then frees and forgets all that belongs to it.
   void reset(int ordinal);
 
@@ -74,10 +83,15 @@ class machine {
   /// Ends a capture and destroys its graph.
   void abandon(const std::shared_ptr<capture>& active);
 
+  /// The allocation that holds an address, as far as the driver tells: it knows a graph's only from a launch
+  /// on.
+  const allocation* find_known(const void* address) const;
+
   /// Whether CUDA_LAUNCH_BLOCKING is on.
   const bool launches_block;
 
   std::mutex lock;
+  optional_features features;
   memory_table memory;
   scheduler work;
   capture_list captures;

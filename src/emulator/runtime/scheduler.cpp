@@ -97,7 +97,6 @@ void scheduler::wait(const std::vector<mark>& goals) { advance(goals, patience::
 
 bool scheduler::query(const std::vector<mark>& goals, poll_history& polls) {
   if (are_reached(goals)) return true;
-  if (host_call::is_caller()) return false;
   if (polls.submission != submissions_) polls = {submissions_, 0};
   return ++polls.queries >= queries_that_make_a_loop && advance(goals, patience::until_stalled);
 }
