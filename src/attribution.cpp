@@ -79,7 +79,9 @@ bool same_place(const arrived_fault& a, const arrived_fault& b) {
 void merge_repeats(std::vector<arrived_fault>& faults) {
   for (auto kept = faults.begin(); kept != faults.end(); ++kept) {
     const auto absorb = [&](const arrived_fault& other) {
-      if (!same_place(*kept, other) || kept->note.id != other.note.id) return false;
+      const bool other_axis =
+          other.note.what == fault::axis && (kept->note.detail ^ other.note.detail) >> axis_shift != 0;
+      if (!same_place(*kept, other) || kept->note.id != other.note.id || other_axis) return false;
       kept->threads += other.threads;
       kept->least_index = std::min(kept->least_index, other.least_index);
       kept->greatest_index = std::max(kept->greatest_index, other.greatest_index);
@@ -171,7 +173,7 @@ void attribute(failed_launch& failure) {
   find_launch(failure);
 }
 
-void queue_kernel_faults(std::vector<failed_launch> failures, bool overflowed) {
+void queue_kernel_faults(std::vector<failed_launch> failures, bool overflowed, collection when) {
   if (failures.empty()) return;
   auto& past = forever<history>();
   std::sort(failures.begin(), failures.end(),
@@ -182,7 +184,8 @@ void queue_kernel_faults(std::vector<failed_launch> failures, bool overflowed) {
   for (failed_launch& failure : failures) {
     attribute(failure);
     watch_for_hang(failure);
-    if (!drop_consequences(failure) || is_old_news(past, failure)) continue;
+    if ((when != collection::from_host_memory && !drop_consequences(failure)) || is_old_news(past, failure))
+      continue;
     const auto cause = std::find_if(groups.begin(), groups.end(), [&](const auto& group) {
       const arrived_fault& first = group.front().faults.front();
       const arrived_fault& next = failure.faults.front();

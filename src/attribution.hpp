@@ -10,6 +10,6 @@ void attribute(failed_launch& failure);
 
 /// Queues one report for each failure that is not the consequence or the repeat of another. Calls must not
 /// overlap. `overflowed` says that more kernels failed than the mailbox could hold.
-void queue_kernel_faults(std::vector<failed_launch> failures, bool overflowed);
+void queue_kernel_faults(std::vector<failed_launch> failures, bool overflowed, collection when);
 
 }  // namespace cuguard::detail

@@ -52,7 +52,7 @@ void wait_for_every_context(CUcontext callers) noexcept {
     if (!c->exists()) continue;
     const context_scope scope(c->handle);
     const waiting_scope waiting;
-    wait_sparing_captures();
+    succeeded(cudaDeviceSynchronize());
   }
 }
 
@@ -99,7 +99,6 @@ void leave_main() {
 void watch_for_process_end() {
   static std::once_flag once;
   std::call_once(once, [] {
-    os::keep_this_library_loaded();
     os::on_process_end([](os::way_out way) {
       if (way == os::way_out::exit) past_main = true;
       return report_uncollected(way);
@@ -119,9 +118,10 @@ void watch_for_process_end() {
 void watch_for_any_end() {
   watch_for_process_end();
   // `exit` destroys the thread's objects first of all. That is the last moment to add a handler for a program
-  // that started CUDA and never called the library.
+  // that started CUDA and never called the library. Until then this object also keeps the library loaded.
   struct last_moment {
     ~last_moment() {
+      os::keep_this_library_loaded();
       if (newest_context() == nullptr) std::atexit(leave_main);
     }
   };
@@ -130,8 +130,10 @@ void watch_for_any_end() {
 
 void watch_for_exit() {
   watch_for_process_end();
-  static std::once_flag once;
-  std::call_once(once, [] { std::atexit(leave_main); });
+  static std::atomic<bool> watching{false};
+  if (watching.exchange(true)) return;
+  os::keep_this_library_loaded();
+  std::atexit(leave_main);
 }
 
 }  // namespace cuguard::detail

@@ -139,7 +139,7 @@ void connect(context& c, const call_site& call) {
   const std::lock_guard collecting(forever<collection_lock>());
   std::vector<failed_launch> early;
   const bool overflowed = sweep_ports(c, collection::while_running, early);
-  queue_kernel_faults(std::move(early), overflowed);
+  queue_kernel_faults(std::move(early), overflowed, collection::while_running);
 }
 
 }  // namespace
@@ -175,7 +175,7 @@ void collect_faults(collection when) {
     overflowed |= empty_mailbox(*c, when, failures);
     if (when == collection::after_wait) overflowed |= sweep_ports(*c, when, failures);
   }
-  queue_kernel_faults(std::move(failures), overflowed);
+  queue_kernel_faults(std::move(failures), overflowed, when);
 }
 
 std::vector<failed_launch> peek_faults() {

@@ -14,7 +14,8 @@ bool is_in_loaded_module(const void* address) noexcept;
 
 /// A function of a shared library that is loaded already, or null.
 void* find_loaded_function(const char* library, const char* name) noexcept;
-/// Keeps `dlclose` from unmapping this code, which threads and handlers go on running.
+/// Keeps `dlclose` from unmapping this code, which threads and handlers go on running. At start-up this would
+/// run the constructors of other libraries early.
 void keep_this_library_loaded() noexcept;
 
 /// How many processors the calling thread, and so any that it starts, may run on.

@@ -33,7 +33,7 @@ struct watched_failure {
   std::future<void> drained{};
 };
 
-struct watch_list {
+struct failure_list {
   std::mutex mutex;
   std::list<watched_failure> failures;
 
@@ -78,12 +78,12 @@ void review(watched_failure& w, std::chrono::seconds limit) {
   w.printed = true;
 }
 
-void watch(std::chrono::seconds limit) {
+void keep_watch(std::chrono::seconds limit) {
   for (;; std::this_thread::sleep_for(tick)) {
     // With nothing to do it holds no lock, which a `fork` would leave held in the child.
     if (!any_watched && !mail_has_arrived()) continue;
     try {
-      auto& list = forever<watch_list>();
+      auto& list = forever<failure_list>();
       const std::lock_guard lock(list.mutex);
       for (const failed_launch& failure : peek_faults()) list.find_or_add(failure);
       for (watched_failure& w : list.failures) review(w, limit);
@@ -99,17 +99,17 @@ void watch(std::chrono::seconds limit) {
 
 void start_watchdog() {
   if (running.load(std::memory_order_relaxed) || running.exchange(true)) return;
-  std::thread(watch, settings::hang_limit()).detach();
+  std::thread(keep_watch, settings::hang_limit()).detach();
 }
 
 void forget_watchdog() noexcept {
   running = any_watched = false;
   waiting_threads = 0;
-  new (&forever<watch_list>()) watch_list;
+  new (&forever<failure_list>()) failure_list;
 }
 
 void watch_for_hang(const failed_launch& failure) {
-  auto& list = forever<watch_list>();
+  auto& list = forever<failure_list>();
   const std::lock_guard lock(list.mutex);
   watched_failure& w = list.find_or_add(failure);
   w.failure = failure;
@@ -118,7 +118,7 @@ void watch_for_hang(const failed_launch& failure) {
 
 void note_kernels_finished(const context* home, cudaStream_t stream) noexcept {
   if (!any_watched.load(std::memory_order_relaxed)) return;
-  auto& list = forever<watch_list>();
+  auto& list = forever<failure_list>();
   const std::lock_guard lock(list.mutex);
   for (watched_failure& w : list.failures) {
     const auto& launch = w.failure.launch;

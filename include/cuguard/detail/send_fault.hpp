@@ -44,8 +44,8 @@ inline constexpr int line_hash_bits = 24;
 
 __device__ __forceinline__ word owner_for(const volatile failure& f) {
   constexpr word mix = 0x9E3779B97F4A7C15ULL;
-  const word place =
-      reinterpret_cast<word>(f.file) * 31 + static_cast<word>(f.line) * 16 + static_cast<word>(f.what);
+  const word place = reinterpret_cast<word>(f.file) * 31 + static_cast<word>(f.line) * 16 +
+                     static_cast<word>(f.what) + (f.what == fault::axis ? f.detail >> axis_shift << 32 : 0);
   const word line = (place * mix + f.id) * mix >> (64 - line_hash_bits);
   const word view = (f.extent * mix + f.detail) * mix >> (64 - view_hash_bits);
   return word{1} << 63 | (this_thread::grid() << line_hash_bits | line) << view_hash_bits | view;
