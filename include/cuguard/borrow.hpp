@@ -7,9 +7,8 @@
 namespace cuguard {
 namespace detail {
 
-/// Checks the memory and, for a checked view, returns the id that leads to its name.
-record_id describe_borrowed(label name, const volatile void* first, std::size_t n, element type, bool checked,
-                            site at);
+/// Checks the memory and, in a checked program, returns the id that leads to its name.
+record_id describe_borrowed(label name, const volatile void* first, std::size_t n, element type, site at);
 
 /// The same for memory whose contents mean nothing, in a checked build. Returns what its views start from.
 origin track_borrowed(label name, void* first, std::size_t n, element type, const stream_ref& on, site at);
@@ -35,7 +34,7 @@ device_span<T> borrow(detail::label name, T* first, detail::count n, detail::sit
   const detail::element type = detail::element_of<T>();
   const std::size_t size = detail::checked_size(n, type, at);
   if (first == nullptr && size != 0) return nullptr;
-  const detail::origin from{detail::describe_borrowed(name, first, size, type, CUGUARD_CHECKS, at)};
+  const detail::origin from{detail::describe_borrowed(name, first, size, type, at)};
   return {detail::access{}, detail::bounds<T>(first, size, from)};
 }
 

@@ -1,7 +1,6 @@
 // From one kind of view to another: `as` changes the element type, and `raw` leaves the checks behind.
 #pragma once
 
-#include <cuguard/detail/owner.hpp>
 #include <cuguard/device_mdspan.hpp>
 #include <cuguard/host_span.hpp>
 #include <cuguard/restrict_ptr.hpp>

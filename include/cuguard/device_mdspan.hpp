@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cuguard/detail/owner.hpp>
 #include <cuguard/device_span.hpp>
 
 namespace cuguard {

@@ -28,7 +28,7 @@ enum class errc {
 
 namespace detail {
 
-struct error_facts {
+struct error_info {
   errc kind = errc::cuda;
   cudaError_t status = cudaSuccess;
   bool context_lost = false;
@@ -43,19 +43,19 @@ struct error_facts {
 /// A mistake that cuguard found, or a failure of the CUDA runtime. `what()` is the whole report.
 class error : public std::runtime_error {
  public:
-  error(const detail::error_facts& facts, const char* report) : std::runtime_error(report), facts_(facts) {}
+  error(const detail::error_info& info, const char* report) : std::runtime_error(report), info_(info) {}
 
-  errc kind() const noexcept { return facts_.kind; }
+  errc kind() const noexcept { return info_.kind; }
   /// What the runtime returned; `cudaSuccess` for a mistake that it never saw.
-  cudaError_t status() const noexcept { return facts_.status; }
+  cudaError_t status() const noexcept { return info_.status; }
   /// Whether every later CUDA call in this process will fail too.
-  bool context_lost() const noexcept { return facts_.context_lost; }
+  bool context_lost() const noexcept { return info_.context_lost; }
   /// For an access, the index that was used and the number of elements that there were. Otherwise 0.
-  std::ptrdiff_t index() const noexcept { return facts_.index; }
-  std::size_t extent() const noexcept { return facts_.extent; }
+  std::ptrdiff_t index() const noexcept { return info_.index; }
+  std::size_t extent() const noexcept { return info_.extent; }
 
  private:
-  detail::error_facts facts_;
+  detail::error_info info_;
 };
 
 /// A failed allocation. `what()` says what was asked and what is free.

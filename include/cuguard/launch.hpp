@@ -28,7 +28,7 @@ struct located_config {
 
 /// `values` is scratch space for one pointer per argument.
 void launch_kernel(const kernel_ref& kernel, const located_config& how, const argument* arguments,
-                   void** values, std::size_t count, bool checked);
+                   void** values, std::size_t count);
 
 }  // namespace detail
 
@@ -52,7 +52,7 @@ static void launch(void (*kernel)(P...), const detail::located_config& how,
   void* values[sizeof...(P) + 1];
   detail::launch_kernel({reinterpret_cast<const void*>(kernel), &::cudaLaunchKernel, &::cudaFuncGetAttributes,
                          &::cudaFuncGetName, &::cudaGetLastError},
-                        how, arguments, values, sizeof...(P), CUGUARD_CHECKS);
+                        how, arguments, values, sizeof...(P));
 }
 
 }  // namespace CUGUARD_MODE

@@ -12,7 +12,7 @@ class stream;
 
 namespace detail {
 
-struct context;
+struct context_state;
 struct shared_stream;
 
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
@@ -119,7 +119,7 @@ class event {
   }
 
   cudaEvent_t handle_ = nullptr;
-  detail::context* context_ = nullptr;
+  detail::context_state* context_ = nullptr;
 };
 
 /// Waits for both events, and returns the time between them.

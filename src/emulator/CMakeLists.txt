@@ -50,7 +50,7 @@ add_library(cuguard_emulator SHARED
   runtime/capture.cpp
   runtime/copies.cpp
   runtime/faults.cpp
-  runtime/gate.cpp
+  runtime/runtime_call.cpp
   runtime/graph.cpp
   runtime/kernels.cpp
   runtime/machine.cpp

@@ -1,9 +1,8 @@
-#include "phrases.hpp"
+#include "report/phrases.hpp"
 
 #include <cxxabi.h>
 
 #include <cstdlib>
-#include <iomanip>
 #include <memory>
 
 namespace cuguard::detail {
@@ -30,38 +29,6 @@ std::string extents(dim3 d, const char* noun) {
 
 }  // namespace
 
-std::string place(site at) {
-  if (at.file == nullptr || at.line == 0) return {};
-  const std::string_view path = at.file;
-  return cat(path.substr(path.rfind('/') + 1), ':', at.line);
-}
-
-std::string in_quotes(std::string_view text) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string result = "\"";
-  for (const char c : text) {
-    const auto code = static_cast<unsigned char>(c);
-    if (code < ' ' || code == 0x7F) {
-      result += cat("\\x", digits[code / 16U], digits[code % 16U]);
-    } else {
-      result += c;
-    }
-  }
-  return result + '"';
-}
-
-std::string number(count n) { return n.negative ? cat(static_cast<std::ptrdiff_t>(n.bits)) : cat(n.bits); }
-
-std::string counted(word n, const char* noun) { return cat(n, ' ', noun, n == 1 ? "" : "s"); }
-
-std::string in_bytes(std::size_t bytes) {
-  auto scaled = static_cast<double>(bytes) / (1 << 20);
-  if (scaled < 1) return counted(bytes, "byte");
-  const char* prefix = "MGTPE";
-  for (; scaled >= 1024; ++prefix) scaled /= 1024;
-  return cat(bytes, " bytes (", std::fixed, std::setprecision(1), scaled, ' ', *prefix, "iB)");
-}
-
 // A signature ends in "T = float]". A kernel sends only what follows the equals sign.
 std::string type_name(element type) {
   std::string_view text = type.signature;
@@ -73,12 +40,12 @@ std::string type_name(element type) {
 
 std::string contents(word n, element type) { return cat(n, " x ", type_name(type)); }
 
-std::string name_of(const buffer_facts& buffer) {
+std::string name_of(const buffer_info& buffer) {
   return buffer.name.empty() ? "an unnamed buffer" : in_quotes(buffer.name);
 }
 
-std::string subject(const buffer_facts& buffer) {
-  return cat(name_of(buffer), " (", buffer.kind == memory::pitched ? cat(buffer.rows, " x ") : "",
+std::string subject(const buffer_info& buffer) {
+  return cat(name_of(buffer), " (", buffer.has_rows() ? cat(buffer.rows, " x ") : "",
              contents(buffer.cols, buffer.type), ')');
 }
 
@@ -104,15 +71,15 @@ std::string kernel_title(const std::string& mangled) {
   return "kernel " + name;
 }
 
-std::string summary(const launch_facts& launch) { return place(launch.at) + ", " + describe_launch(launch); }
+std::string summary(const launch_info& launch) { return place(launch.at) + ", " + describe_launch(launch); }
 
-std::string describe_launch(const launch_facts& launch) {
+std::string describe_launch(const launch_info& launch) {
   return cat(kernel_title(*launch.kernel), ", ", extents(launch.grid, "block"), " of ",
              extents(launch.block, "thread"), ", device ", launch.device,
              launch.captured ? ", in a graph" : "");
 }
 
-void add_life(report& finding, const std::optional<buffer_facts>& buffer) {
+void add_life(report& finding, const std::optional<buffer_info>& buffer) {
   if (!buffer) return;
   finding.add(buffer->borrowed ? "borrowed" : "allocated", place(buffer->allocated));
   const std::string where = place(buffer->ended);

@@ -1,7 +1,6 @@
-// The layout that all reports share.
-#include "report.hpp"
+#include "report/report.hpp"
 
-#include "phrases.hpp"
+#include "report/text.hpp"
 
 #include <atomic>
 #include <cstdio>
@@ -41,15 +40,15 @@ error render(const report& finding, const char* prefix, site at) {
   for (const report::line& line : finding.lines) append(line.label, line.text);
   if (finding.deferred) append("detected", place(at));
   append("hint", finding.advice);
-  error_facts facts = finding.facts;
-  facts.context_lost |= is_context_lost();
-  return {facts, text.c_str()};
+  error_info info = finding.info;
+  info.context_lost |= is_context_lost();
+  return {info, text.c_str()};
 }
 
 }  // namespace
 
 report::report(errc kind, const std::string& summary) : headline(cat(title(kind), ": ", summary)) {
-  facts.kind = kind;
+  info.kind = kind;
 }
 
 report& report::add(const char* label, std::string text) {

@@ -138,12 +138,12 @@ TEST(Reports, EachReplayOfAGraphHasItsOwnAfterARawWait) {
 }
 
 TEST(Reports, ANoteThatHasNotWhollyArrivedDoesNotMatchItsSeal) {
-  detail::fault_note note{};
+  detail::fault_message note{};
   note.line = 12;
   const std::uint32_t seal = detail::seal_of(note);
   EXPECT_NE(seal, 0U);
   for (std::size_t i = 0; i < sizeof note; ++i) {
-    detail::fault_note torn = note;
+    detail::fault_message torn = note;
     reinterpret_cast<unsigned char*>(&torn)[i] ^= 0x80;
     EXPECT_NE(detail::seal_of(torn), seal) << "byte " << i;
   }

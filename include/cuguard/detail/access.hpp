@@ -18,6 +18,14 @@ struct access {
   }
 };
 
+enum class memory { device, pooled, pinned, managed, pitched };
+
+inline namespace CUGUARD_MODE {
+/// Declared here, so that a function of views can take an owner too without including it.
+template <class Buffer, class T, memory Kind, template <class> class Span>
+class flat_owner;
+}  // namespace CUGUARD_MODE
+
 enum class form { other, span, pointer, restricted, grid, owner, grid_owner };
 
 /// Specialised beside each owner and view. `element` is as const as the elements that an X gives.

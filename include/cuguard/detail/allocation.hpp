@@ -1,6 +1,7 @@
 // The untyped core of every owner.
 #pragma once
 
+#include <cuguard/detail/access.hpp>
 #include <cuguard/detail/origin.hpp>
 #include <cuguard/element.hpp>
 #include <cuguard/stream.hpp>
@@ -9,13 +10,10 @@ namespace cuguard::detail {
 
 struct record;
 
-enum class memory { device, pooled, pinned, managed, pitched };
-
 struct allocation_request {
   memory kind;
   label name;
   element type;
-  bool checked;
   site at;
   count size;
   count rows = 1;
@@ -81,8 +79,8 @@ class allocation {
     empty.why = allocated() ? vacancy{cause, at, held_.on_device.id} : held_.why;
     return std::exchange(held_, empty);
   }
-  void hold(record& entry) noexcept;
-  allocation copy_as(const char* name, count size, count rows, site at) const;
+  void hold(record& entry, const origin& views) noexcept;
+  allocation copy_as(count size, count rows, site at) const;
   [[noreturn]] void throw_unallocated(site at) const;
 
   holding held_;

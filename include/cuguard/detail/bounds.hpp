@@ -10,7 +10,7 @@
 
 namespace cuguard::detail {
 
-/// A failed check of a view, on the host. The fields mean what those of a `fault_note` do.
+/// A failed check of a view, on the host. The fields mean what those of a `fault_message` do.
 [[noreturn]] void throw_fault(fault what, word index, word extent, word detail, record_id id, element type,
                               site at);
 [[noreturn]] void throw_host_access(const volatile void* base, std::ptrdiff_t index, std::size_t extent,
@@ -70,20 +70,20 @@ struct bounds {
   }
 
   /// Comes before an access to element `i` of a run that starts at `start`.
-  CUGUARD_INLINE void vet([[maybe_unused]] bool trusted, [[maybe_unused]] std::uintptr_t start,
-                          [[maybe_unused]] std::size_t i, [[maybe_unused]] site where) const {
+  CUGUARD_INLINE void check_access([[maybe_unused]] bool trusted, [[maybe_unused]] std::uintptr_t start,
+                                   [[maybe_unused]] std::size_t i, [[maybe_unused]] site where) const {
     CUGUARD_ON_DEVICE(inspect<T>(trusted, header, start, i, size, where);)
   }
 
   /// Element `i`, which is known to be within bounds, and is at `element` because of padding.
   CUGUARD_INLINE T& use(T* element, std::size_t i, site where) const {
-    vet(header.trusted != 0, address_of(element) - i * sizeof(T), i, where);
+    check_access(header.trusted != 0, address_of(element) - i * sizeof(T), i, where);
     return *element;
   }
 
   CUGUARD_INLINE T& at(const subscript& i) const {
     expect_in_kernel(i.value, i.at);
-    vet(i.is_below(header.trusted), address_of(base), static_cast<std::size_t>(i.value), i.at);
+    check_access(i.is_below(header.trusted), address_of(base), static_cast<std::size_t>(i.value), i.at);
     return base[i.value];
   }
 
@@ -99,7 +99,7 @@ struct bounds {
   CUGUARD_INLINE T* expose() const {
     if constexpr (!std::is_const_v<T>) {
       if (header.from.state == nullptr) return base;
-      CUGUARD_ON_HOST(note_exposed(id(), base, size * sizeof(T));)
+      CUGUARD_ON_HOST(mark_exposed(id(), base, size * sizeof(T));)
       CUGUARD_ON_DEVICE(this_thread::raise(*header.from.state, key_of(id()));)
     }
     return base;
@@ -141,7 +141,7 @@ struct cursor {
     const auto here = static_cast<std::size_t>(offset);
     const std::uint32_t ahead =
         here < run.header.trusted ? run.header.trusted - static_cast<std::uint32_t>(here) : 0;
-    run.vet(i.is_below(ahead), address_of(run.base), static_cast<std::size_t>(index), i.at);
+    run.check_access(i.is_below(ahead), address_of(run.base), static_cast<std::size_t>(index), i.at);
     return run.base[index];
   }
   CUGUARD_INLINE T& to_update(const subscript& i) const {

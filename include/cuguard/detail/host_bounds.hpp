@@ -8,8 +8,8 @@
 namespace cuguard::detail {
 
 /// For an element of a buffer that has been freed or has transfers in flight. Throws if that affects it.
-void vet_host_access(record_id id, bool freed, const volatile void* address, bool writes, word index,
-                     word extent, element type, site at);
+void check_host_access(record_id id, bool freed, const volatile void* address, bool writes, word index,
+                       word extent, element type, site at);
 
 /// The types of a random-access iterator, and the moves that follow from its `+=`.
 template <class Iterator, class T>
@@ -63,8 +63,8 @@ struct host_bounds : bounds<T> {
     const origin& from = this->header.from;
     if (from.state == nullptr) return this->base[i];
     if (const std::uint32_t state = __atomic_load_n(from.state, __ATOMIC_RELAXED); state != key_of(from.id)) {
-      vet_host_access(from.id, state > key_of(from.id), this->base + i, !std::is_const_v<T>,
-                      static_cast<word>(i), this->size, element_of<T>(), where);
+      check_host_access(from.id, state > key_of(from.id), this->base + i, !std::is_const_v<T>,
+                        static_cast<word>(i), this->size, element_of<T>(), where);
     }
     return this->base[i];
   }

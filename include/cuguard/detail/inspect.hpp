@@ -12,8 +12,10 @@ inline constexpr std::uint32_t poison = 0xFFFAFFC5;
 /// The bytes that one byte of shadow stands for.
 inline constexpr std::size_t word_bytes = sizeof poison;
 
+inline std::size_t words_in(std::size_t bytes) { return (bytes + word_bytes - 1) / word_bytes; }
+
 /// On the host: the bytes may be written in ways that the library cannot see.
-void note_exposed(record_id id, const volatile void* first, std::size_t bytes);
+void mark_exposed(record_id id, const volatile void* first, std::size_t bytes);
 
 #if CUGUARD_CHECKS && CUGUARD_KERNELS
 /// The words that an element at `address` touches.

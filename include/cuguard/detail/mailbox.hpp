@@ -28,7 +28,7 @@ inline constexpr int axis_shift = 56;
 CUGUARD_INLINE constexpr word axis_detail(word axis, word address) { return axis << axis_shift | address; }
 
 /// Written by the first thread of a grid to fail at some line on some buffer.
-struct fault_note {
+struct fault_message {
   word grid;
   word id;
   word index;
@@ -49,20 +49,20 @@ struct fault_note {
   char type[224];
 };
 
-/// A checksum that is never 0. The kernel has no fence between a note and its flag, so the flag is this
-/// number, and the host takes a note for whole only once the two agree.
-CUGUARD_INLINE std::uint32_t seal_of(const volatile fault_note& note) {
+/// A checksum that is never 0. The kernel has no fence between a message and its flag, so the flag is this
+/// number, and the host takes a message for whole only once the two agree.
+CUGUARD_INLINE std::uint32_t seal_of(const volatile fault_message& message) {
   using piece [[gnu::may_alias]] = word;
-  const auto* const pieces = reinterpret_cast<const volatile piece*>(&note);
+  const auto* const pieces = reinterpret_cast<const volatile piece*>(&message);
   word sum = 0;
   CUGUARD_NO_UNROLL
-  for (unsigned i = 0; i < sizeof note / sizeof sum; ++i)
+  for (unsigned i = 0; i < sizeof message / sizeof sum; ++i)
     sum = (sum ^ sum >> 32 ^ pieces[i]) * 0x9E3779B97F4A7C15ULL;
   return static_cast<std::uint32_t>(sum >> 32) | 1;
 }
 
-/// Where the threads meet that share a note. In device memory, because atomics on mapped memory are not.
-struct fault_claim {
+/// Where the threads meet that share a message. In device memory, because atomics on mapped memory are not.
+struct fault_tally {
   /// Added to a signed index, so that unsigned atomics order it.
   static constexpr word bias = word{1} << 63;
 
@@ -73,10 +73,10 @@ struct fault_claim {
   word lowest[2];
   word least_index;     // Biased, and complemented.
   word greatest_index;  // Biased.
-  word more_lines;      // Set if the grid failed at more lines than it may have notes.
+  word more_lines;      // Set if the grid failed at more lines than it may have messages.
 };
 
-/// How many notes may wait for the host, and how many of them may be one grid's.
+/// How many messages may wait for the host, and how many of them may be one grid's.
 inline constexpr unsigned mailbox_slots = 64;
 inline constexpr unsigned slots_per_grid = 8;
 
@@ -84,7 +84,7 @@ template <unsigned Slots>
 struct basic_mailbox {
   std::uint32_t overflowed;
   std::uint32_t seals[Slots];
-  fault_note notes[Slots];
+  fault_message messages[Slots];
 };
 
 /// In mapped host memory, so that it can be read while a kernel hangs, or after one has killed the context.
@@ -92,14 +92,14 @@ using mailbox = basic_mailbox<mailbox_slots>;
 
 struct fault_route {
   mailbox* box;
-  fault_claim* claims;
+  fault_tally* tallies;
   bool traps;
 };
 
 /// One per source file and context. The spare slots serve kernels that run before the library's first call.
-struct fault_port {
+struct file_link {
   fault_route route;
-  fault_claim spare_claims[slots_per_grid];
+  fault_tally spare_tallies[slots_per_grid];
   basic_mailbox<slots_per_grid> spare;
 };
 

@@ -69,7 +69,7 @@ class owner {
   explicit owner(access, const Arguments&... arguments) : core_(arguments...) {}
 
   static allocation_request request(label name, count n, site at, memory kind = Kind) {
-    return {kind, name, element_of<T>(), CUGUARD_CHECKS, at, n};
+    return {kind, name, element_of<T>(), at, n};
   }
 
  private:

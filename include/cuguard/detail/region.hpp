@@ -24,6 +24,10 @@ struct region {
   std::size_t extent_in_bytes(std::size_t element_bytes) const {
     return size() == 0 ? 0 : (rows - 1) * pitch + cols * element_bytes;
   }
+  /// The same with the padding of the last row.
+  std::size_t padded_bytes(std::size_t element_bytes) const {
+    return pitch != 0 ? rows * pitch : cols * element_bytes;
+  }
 };
 
 /// Whether two runs share a byte, or its padding. A null view shares none.

@@ -38,7 +38,7 @@ struct failure {
   int line;
 };
 
-// The fields of `fault_claim::owner`, from the lowest bit: the view, the line and buffer, the grid.
+// The fields of `fault_tally::owner`, from the lowest bit: the view, the line and buffer, the grid.
 inline constexpr int view_hash_bits = 16;
 inline constexpr int line_hash_bits = 24;
 
@@ -51,77 +51,77 @@ __device__ __forceinline__ word owner_for(const volatile failure& f) {
   return word{1} << 63 | (this_thread::grid() << line_hash_bits | line) << view_hash_bits | view;
 }
 
-__device__ __forceinline__ void add_thread(fault_claim& claim, bool same_view, const volatile failure& f) {
-  this_thread::increment(claim.threads);
-  this_thread::raise(claim.least_index, ~(f.index + fault_claim::bias));
-  this_thread::raise(claim.greatest_index, f.index + fault_claim::bias);
+__device__ __forceinline__ void add_thread(fault_tally& tally, bool same_view, const volatile failure& f) {
+  this_thread::increment(tally.threads);
+  this_thread::raise(tally.least_index, ~(f.index + fault_tally::bias));
+  this_thread::raise(tally.greatest_index, f.index + fault_tally::bias);
   const word rank = this_thread::rank();
   if (!same_view || rank >= 0xFFFFFFFFU) return;
-  this_thread::raise(claim.lowest[0], ~rank << 32 | (f.index & 0xFFFFFFFFU));
-  this_thread::raise(claim.lowest[1], ~rank << 32 | f.index >> 32);
+  this_thread::raise(tally.lowest[0], ~rank << 32 | (f.index & 0xFFFFFFFFU));
+  this_thread::raise(tally.lowest[1], ~rank << 32 | f.index >> 32);
 }
 
-/// Counts this thread's failure against its line. Returns the slot to write the note in, or -1 if there is
+/// Counts this thread's failure against its line. Returns the slot to write the message in, or -1 if there is
 /// none to write, or `slots` if all are taken.
-__device__ __forceinline__ int claim_slot(fault_claim* claims, int slots, const volatile failure& f) {
+__device__ __forceinline__ int claim_slot(fault_tally* tallies, int slots, const volatile failure& f) {
   const word mine = owner_for(f);
   unsigned other_lines = 0;
   CUGUARD_NO_UNROLL
   for (int slot = 0; slot < slots; ++slot) {
-    fault_claim& claim = claims[slot];
-    const word owner = this_thread::claim(claim.owner, mine);
+    fault_tally& tally = tallies[slot];
+    const word owner = this_thread::take(tally.owner, mine);
     if (owner == 0 || (owner ^ mine) >> view_hash_bits == 0) {
-      add_thread(claim, owner == 0 || owner == mine, f);
+      add_thread(tally, owner == 0 || owner == mine, f);
       return owner == 0 ? slot : -1;
     }
     if ((owner ^ mine) >> (view_hash_bits + line_hash_bits) == 0 && ++other_lines == slots_per_grid) {
-      this_thread::raise(claim.more_lines, word{1});
+      this_thread::raise(tally.more_lines, word{1});
       return -1;
     }
   }
   return slots;
 }
 
-__device__ __forceinline__ void write_note(volatile fault_note& note, const volatile failure& f) {
-  note.what = f.what;
-  note.index = f.index;
-  note.extent = f.extent;
-  note.detail = f.detail;
-  note.id = f.id;
-  note.launch = (f.id & in_kernel_bits) == 0 ? static_cast<std::uint32_t>(f.provenance) : 0;
-  note.line = f.line;
-  note.element_bytes = f.element_bytes;
-  note.in_shared_memory = this_thread::is_shared(f.detail & (axis_detail(1, 0) - 1));
-  copy_text(note.file, f.file, '/');
-  copy_text(note.type, f.type, '=');
-  copy_text(note.function,
+__device__ __forceinline__ void write_message(volatile fault_message& message, const volatile failure& f) {
+  message.what = f.what;
+  message.index = f.index;
+  message.extent = f.extent;
+  message.detail = f.detail;
+  message.id = f.id;
+  message.launch = (f.id & in_kernel_bits) == 0 ? static_cast<std::uint32_t>(f.provenance) : 0;
+  message.line = f.line;
+  message.element_bytes = f.element_bytes;
+  message.in_shared_memory = this_thread::is_shared(f.detail & (axis_detail(1, 0) - 1));
+  copy_text(message.file, f.file, '/');
+  copy_text(message.type, f.type, '=');
+  copy_text(message.function,
             reinterpret_cast<const char*>((f.id & in_kernel_bits) != 0 ? f.id & ~in_kernel_bits : 0), '\0');
-  copy_text(note.extents, reinterpret_cast<const char*>((f.id & array_bit) != 0 ? f.provenance : 0), '<');
-  note.grid = this_thread::grid();
-  note.rank = this_thread::rank();
-  note.shared_bytes = this_thread::dynamic_shared_bytes();
-  note.grid_dim[0] = gridDim.x;
-  note.grid_dim[1] = gridDim.y;
-  note.grid_dim[2] = gridDim.z;
-  note.block_dim[0] = blockDim.x;
-  note.block_dim[1] = blockDim.y;
-  note.block_dim[2] = blockDim.z;
+  copy_text(message.extents, reinterpret_cast<const char*>((f.id & array_bit) != 0 ? f.provenance : 0), '<');
+  message.grid = this_thread::grid();
+  message.rank = this_thread::rank();
+  message.shared_bytes = this_thread::dynamic_shared_bytes();
+  message.grid_dim[0] = gridDim.x;
+  message.grid_dim[1] = gridDim.y;
+  message.grid_dim[2] = gridDim.z;
+  message.block_dim[0] = blockDim.x;
+  message.block_dim[1] = blockDim.y;
+  message.block_dim[2] = blockDim.z;
 }
 
 [[maybe_unused]] static __device__ CUGUARD_COLD void send_fault(const volatile failure& f) {
-  fault_port& port = this_files_port;
-  mailbox* const box = static_cast<volatile fault_route&>(port.route).box;
+  file_link& link = this_files_link;
+  mailbox* const box = static_cast<volatile fault_route&>(link.route).box;
   const int slots = box != nullptr ? int{mailbox_slots} : int{slots_per_grid};
-  const int slot = claim_slot(box != nullptr ? port.route.claims : port.spare_claims, slots, f);
-  if (slot < 0) return;  // A trap here could cut short the thread that writes the note.
+  const int slot = claim_slot(box != nullptr ? link.route.tallies : link.spare_tallies, slots, f);
+  if (slot < 0) return;  // A trap here could cut short the thread that writes the message.
   if (slot == slots) {
-    this_thread::publish(box != nullptr ? box->overflowed : port.spare.overflowed, 1);
+    this_thread::publish(box != nullptr ? box->overflowed : link.spare.overflowed, 1);
   } else {
-    fault_note& note = box != nullptr ? box->notes[slot] : port.spare.notes[slot];
-    write_note(note, f);
-    this_thread::publish(box != nullptr ? box->seals[slot] : port.spare.seals[slot], seal_of(note));
+    fault_message& message = box != nullptr ? box->messages[slot] : link.spare.messages[slot];
+    write_message(message, f);
+    this_thread::publish(box != nullptr ? box->seals[slot] : link.spare.seals[slot], seal_of(message));
   }
-  if (port.route.traps) this_thread::trap();
+  if (link.route.traps) this_thread::trap();
 }
 
 /// Adds what follows from the type, which keeps that out of every access. The caller then ends the thread.

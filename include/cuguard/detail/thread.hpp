@@ -25,7 +25,7 @@ inline bool is_shared(word address) {
 inline void trap() { emulator::trap_thread(); }
 
 // A device runs one emulated thread at a time, so only the flag that the host polls has to be atomic.
-inline word claim(word& owner, word mine) { return owner != 0 ? owner : std::exchange(owner, mine); }
+inline word take(word& owner, word mine) { return owner != 0 ? owner : std::exchange(owner, mine); }
 inline void increment(word& counter) { ++counter; }
 template <class T>
 void raise(T& value, T floor) {
@@ -88,7 +88,7 @@ __device__ __forceinline__ bool is_shared(word address) {
 }
 
 /// Sets `owner` if it is 0, and returns what it was.
-__device__ __forceinline__ word claim(word& owner, word mine) {
+__device__ __forceinline__ word take(word& owner, word mine) {
   const word seen = static_cast<volatile word&>(owner);
   return seen != 0 ? seen : atomicCAS(&owner, word{0}, mine);
 }
@@ -100,7 +100,8 @@ __device__ __forceinline__ void raise(T& value, T floor) {
 __device__ __forceinline__ void publish(volatile std::uint32_t& flag, std::uint32_t value) { flag = value; }
 
 /// One more load at each access would add half to the time of a simple kernel, so a view that `launch` has
-/// vouched for is trusted. That misses a view which the kernel saves in a `__device__` variable for later.
+/// found alive and written is trusted. That misses a view which the kernel saves in a `__device__` variable
+/// for later.
 inline constexpr bool relies_on_launch = true;
 
 /// A cached value does no harm: memory is freed only between kernels, and the shadow outlives its use.

@@ -1,7 +1,7 @@
 // Allocating device, managed and pinned memory, and asking about pointers.
 #include <algorithm>
 
-#include "runtime/gate.hpp"
+#include "runtime/runtime_call.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {

@@ -1,5 +1,5 @@
 // A device's limits, flags and preferences. They are kept and given back, and change nothing else.
-#include "runtime/gate.hpp"
+#include "runtime/runtime_call.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {

@@ -1,5 +1,5 @@
 // Choosing, waiting for, connecting and resetting devices.
-#include "runtime/gate.hpp"
+#include "runtime/runtime_call.hpp"
 
 using namespace cuguard::detail::emulator;
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "runtime/copies.hpp"
-#include "runtime/gate.hpp"
+#include "runtime/runtime_call.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {

@@ -1,7 +1,7 @@
 // The last-error slot, and the runtime's words for its errors.
 #include <utility>
 
-#include "runtime/gate.hpp"
+#include "runtime/runtime_call.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {

@@ -1,5 +1,5 @@
 // Events, and the times between them.
-#include "runtime/gate.hpp"
+#include "runtime/runtime_call.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {

@@ -1,8 +1,8 @@
 // Asking about kernels and their occupancy, and changing their settings.
 #include <algorithm>
 
-#include "runtime/gate.hpp"
 #include "runtime/kernels.hpp"
+#include "runtime/runtime_call.hpp"
 #include "runtime/symbols.hpp"
 
 namespace cuguard::detail::emulator {

@@ -6,9 +6,9 @@
 #include "device/fatal.hpp"
 #include "device/limits.hpp"
 #include "runtime/faults.hpp"
-#include "runtime/gate.hpp"
 #include "runtime/kernels.hpp"
 #include "runtime/pageable.hpp"
+#include "runtime/runtime_call.hpp"
 #include "runtime/variables.hpp"
 
 namespace cuguard::detail::emulator {

@@ -1,5 +1,5 @@
 // Stream-ordered allocation.
-#include "runtime/gate.hpp"
+#include "runtime/runtime_call.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {

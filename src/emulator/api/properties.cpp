@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "device/limits.hpp"
-#include "runtime/gate.hpp"
+#include "runtime/runtime_call.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {

@@ -1,7 +1,7 @@
 // Beginning and ending a stream capture, and asking about one.
 #include <utility>
 
-#include "runtime/gate.hpp"
+#include "runtime/runtime_call.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {

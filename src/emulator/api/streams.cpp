@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "device/limits.hpp"
-#include "runtime/gate.hpp"
+#include "runtime/runtime_call.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {

@@ -1,6 +1,6 @@
 // Copies and sets in one and two dimensions, and copies between devices.
 #include "runtime/copies.hpp"
-#include "runtime/gate.hpp"
+#include "runtime/runtime_call.hpp"
 
 using namespace cuguard::detail::emulator;
 

@@ -2,7 +2,7 @@
 #include "runtime/variables.hpp"
 
 #include "runtime/copies.hpp"
-#include "runtime/gate.hpp"
+#include "runtime/runtime_call.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {

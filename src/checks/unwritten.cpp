@@ -1,0 +1,249 @@
+#include "checks/unwritten.hpp"
+
+#include "checks/instance.hpp"
+#include "checks/liveness.hpp"
+#include "checks/shadow.hpp"
+#include "memory/copy.hpp"
+#include "memory/fill.hpp"
+#include "memory/sources.hpp"
+#include "records/launch_log.hpp"
+#include "records/runtime_errors.hpp"
+
+#include <algorithm>
+
+namespace cuguard::detail {
+namespace {
+
+/// Poisoning commits managed memory, which a program may have asked for far more of than it will touch.
+constexpr std::size_t most_poisoned_managed = std::size_t{1} << 30;
+/// Kernels on a smaller buffer lose less to the tracking than a look at its marks costs.
+constexpr std::size_t least_looked_at = std::size_t{1} << 18;
+
+/// Sets fresh memory: a pool's in the order of its stream, and any other at once.
+void set_fresh(const record& entry, std::byte* to, std::uint32_t pattern, std::size_t bytes) {
+  const std::size_t unit = pattern == 0 ? 1 : word_bytes;
+  check_cuda(entry.info.is_stream_ordered()
+                 ? enqueue_fill({to, bytes / unit}, bytes_of(&pattern), unit, work_stream(entry.on.get()))
+                 : entry.home->set_now(to, pattern, bytes));
+}
+
+void fill_with_poison(const record& entry) {
+  const buffer_info& info = entry.info;
+  if (info.is_on_host()) {
+    std::fill_n(reinterpret_cast<std::uint32_t*>(info.data), words_in(info.bytes()), poison);
+  } else if (info.borrowed) {
+    // The record starts at a whole word, but the bytes around the view are not the library's to write.
+    const std::size_t head = info.pitch != info.cols * info.type.bytes ? word_bytes : 0;
+    if (info.bytes() >= head + word_bytes)
+      set_fresh(entry, info.data + head, poison, (info.bytes() - head) / word_bytes * word_bytes);
+  } else if (!info.is_shared_with_host() || info.bytes() <= most_poisoned_managed) {
+    set_fresh(entry, info.data, poison, words_in(info.bytes()) * word_bytes);
+  }
+}
+
+void mark_written(const use& to, const work_stream& stream) {
+  const auto memory = shadow::poisoned(to.range.id);
+  if (!memory) return;
+  const std::size_t begin = memory->offset_of(to.range.data);
+  const std::size_t end = begin + to.range.padded_bytes(to.element_bytes);
+  if (const auto tracked = shadow::tracked(to.range.id)) tracked->mark(begin, end, &stream);
+  memory->verify(begin, end);
+}
+
+/// A copy passes on what is unwritten in its source.
+void mark_copied(const use& to, const use& from, const work_stream& stream) {
+  const auto destination = shadow::tracked(to.range.id);
+  const auto source = destination ? shadow::tracked(from.range.id) : std::nullopt;
+  const std::size_t bytes = from.range.extent_in_bytes(from.element_bytes);
+  const bool same_layout = to.range.extent_in_bytes(to.element_bytes) == bytes;
+  const bool whole_words =
+      (address_of(to.range.data) | address_of(from.range.data) | bytes) % word_bytes == 0;
+  if (!destination || !source || !same_layout || !whole_words || stream.captured())
+    return mark_written(to, stream);
+
+  const auto marks_of = [](const shadow& s, const use& u) {
+    return copy_side{s.mark_at(s.offset_of(u.range.data)), 0, s.home().device};
+  };
+  check_cuda(
+      enqueue_copy(marks_of(*destination, to), marks_of(*source, from), bytes / word_bytes, 1, stream));
+  // What the host knew of the destination may no longer hold.
+  const records_lock records;
+  destination->state(records).marked.clear();
+  destination->state(records).transferred.clear();
+}
+
+/// Reads the marks from word `from` on, in growing steps, so that a look that finds nothing new is cheap.
+std::size_t first_unmarked(const shadow& memory, std::size_t from) {
+  constexpr std::size_t longest_step = std::size_t{8} << 20;
+  const std::size_t words = words_in(memory.bytes());
+  std::vector<unsigned char> marks;
+  for (std::size_t step = 1024; from < words; step = std::min(step * 8, longest_step)) {
+    marks.resize(std::min(step, words - from));
+    check_cuda(memory.home().copy_now(marks.data(), memory.mark_at(from * word_bytes), marks.size()));
+    const auto unmarked = std::find(marks.begin(), marks.end(), 0);
+    from += static_cast<std::size_t>(unmarked - marks.begin());
+    if (unmarked != marks.end()) break;
+  }
+  return from;
+}
+
+/// The live allocations of a context that have marks, and of which `chosen` holds.
+template <class Predicate>
+std::vector<record_id> shadowed_in(const context_state& home, Predicate chosen) {
+  std::vector<record_id> ids;
+  const records_lock records;
+  for (const record* entry : records.live()) {
+    shadow_state* const state = shadow_states().find(records, entry->id);
+    if (entry->home == &home && state != nullptr && chosen(*state)) ids.push_back(entry->id);
+  }
+  return ids;
+}
+
+void stop_tracking(record_id id) {
+  if (const auto memory = shadow::tracked(id)) memory->finish();
+}
+
+}  // namespace
+
+class unwritten_check final : public check {
+  void allocated(const record& entry, origin& views) override {
+    const buffer_info& info = entry.info;
+    if (!entry.adopted) fill_with_poison(entry);
+    if (views.state == nullptr) return;
+
+    // The host writes managed memory unseen. Memory with no room for marks also counts as written.
+    cudaStream_t stream = info.is_stream_ordered() ? entry.on.get() : nullptr;
+    shadow_state& state = shadow_states().start(records_lock(), entry.id);
+    state.entry = &entry;
+    state.state_word = views.state;
+    state.wholly_written = entry.adopted || info.is_shared_with_host() ||
+                           !succeeded(allocate_beside(entry, state.marks, words_in(info.bytes())));
+    if (state.wholly_written) {
+      check_cuda(set_state(*entry.home, views.state, key_of(entry.id), stream));
+    } else {
+      set_fresh(entry, state.marks, 0, words_in(info.bytes()));
+      views.shadow = address_of(state.marks) - address_of(info.data) / word_bytes;
+    }
+    if (stream == nullptr) return;
+    state.poisoned = marker::place(*entry.home, stream);
+    if (state.poisoned == nullptr) check_cuda(cudaStreamSynchronize(stream));
+  }
+
+  // The poison must not land on top of what another stream writes.
+  void before_use(work& w) override {
+    if (!streams_may_overlap(w.on)) return;
+    std::vector<marker_ptr> pending;
+    {
+      const records_lock records;
+      for (const use& u : w.uses) {
+        const shadow_state* const state = shadow_states().find(records, u.range.id);
+        if (state != nullptr && state->poisoned != nullptr && !state->poisoned->known_reached() &&
+            state->entry->on.get() != w.stream.handle())
+          pending.push_back(state->poisoned);
+      }
+    }
+    if (pending.empty() || w.stream.captured()) return;
+    for (const marker_ptr& poisoned : pending) check_cuda(poisoned->hold_back(w.stream.handle()));
+  }
+
+  void after_use(work& w) override {
+    if (w.launch == nullptr)
+      return w.uses.size() == 2 ? mark_copied(w.uses[0], w.uses[1], w.stream)
+                                : mark_written(w.uses[0], w.stream);
+    const records_lock records;
+    for (const use& u : w.uses) {
+      shadow_state* const state = u.writes ? shadow_states().find(records, u.range.id) : nullptr;
+      if (state != nullptr && (!state->wholly_written || state->exposed)) state->last_writer = *w.launch;
+    }
+  }
+
+  void releasing(const record& entry) override { stop_tracking(entry.id); }
+
+  void freeing(const record& entry) noexcept override {
+    {
+      const records_lock records;
+      if (shadow_state* const state = shadow_states().find(records, entry.id)) {
+        state->wholly_written = true;
+        state->exposed = false;
+      }
+    }
+    await_shadow_users(entry.id);
+  }
+
+  void freed(record& entry, fate what) noexcept override {
+    std::byte* const marks = take_marks(entry.id);
+    if (marks != nullptr && what != fate::lost) {
+      if (what == fate::still_there) succeeded(wait_sparing_captures());
+      const free_order order =
+          what == fate::freed_in_stream ? free_order::as_allocated : free_order::device_is_idle;
+      check_later(free_memory(entry, marks, order), buffer_destructor);
+    }
+    const records_lock records;
+    if (shadow_state* const state = shadow_states().find(records, entry.id)) state->poisoned = nullptr;
+  }
+
+  void give_up_memory(context_state& home) override {
+    const std::vector<record_id> ids =
+        shadowed_in(home, [](const shadow_state& state) { return state.marks != nullptr; });
+    for (const record_id id : ids) {
+      stop_tracking(id);
+      await_shadow_users(id);
+    }
+    const waiting_scope waiting;
+    check_cuda(wait_sparing_captures());
+    for (const record_id id : ids) succeeded(cudaFree(take_marks(id)));
+  }
+};
+
+template check* instance_of<unwritten_check>();
+
+bool is_live_and_written(record_id id) {
+  std::size_t seen = 0;
+  marker_ptr poisoned;
+  {
+    const records_lock records;
+    const record* const entry = records.find_live(id);
+    shadow_state* const state = shadow_states().find(records, id);
+    if (entry == nullptr || state == nullptr || state->wholly_written) return entry != nullptr;
+    const unsigned n = state->launches++;
+    const bool is_due = n >= 2 && ((n & (n - 1)) == 0 || n % 256 == 0);
+    if (!is_due || entry->info.bytes() < least_looked_at) return false;
+    seen = state->words_seen_written;
+    poisoned = state->poisoned;
+  }
+  const auto memory = shadow::tracked(id);
+  if (!memory || (poisoned != nullptr && !poisoned->passed())) return false;
+
+  seen = first_unmarked(*memory, seen);
+  const bool all = seen == words_in(memory->bytes());
+  if (all) memory->finish();
+  const records_lock records;
+  memory->state(records).words_seen_written = seen;
+  return all;
+}
+
+void excuse_unwritten(const failed_launch& failure) {
+  const auto& launch = failure.launch;
+  const record_id read = failure.faults.front().reads_unwritten() ? failure.faults.front().message.id : 0;
+  const auto excuse = [&](shadow_state& state) {
+    const bool may_have_written = !launch || launch->hides_views || launch->captured ||
+                                  (state.last_writer && not_after(launch->number, state.last_writer->number));
+    if (state.entry->id == read || !may_have_written) return false;
+    state.exposed = false;
+    state.excused |= !state.wholly_written;
+    return !state.wholly_written;
+  };
+  try {
+    for (const record_id id : shadowed_in(*failure.home, excuse)) stop_tracking(id);
+  } catch (const runtime_failure& failed) {
+    succeeded(failed.status);  // Kernels were not told, but their reads are still dropped as excused.
+  }
+}
+
+bool is_unwritten_excused(record_id id) {
+  const records_lock records;
+  const shadow_state* const state = shadow_states().find(records, id);
+  return state != nullptr && state->excused;
+}
+
+}  // namespace cuguard::detail
