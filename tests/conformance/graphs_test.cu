@@ -16,14 +16,14 @@ void on_another_thread(Call call) {
   std::thread(call).join();
 }
 
-class graphs : public testing::Test {
+class Graphs : public testing::Test {
  protected:
-  graphs() {
+  Graphs() {
     EXPECT_SUCCESS(cudaStreamCreateWithFlags(&origin, cudaStreamNonBlocking));
     EXPECT_SUCCESS(cudaStreamCreateWithFlags(&side, cudaStreamNonBlocking));
     EXPECT_SUCCESS(cudaEventCreate(&event));
   }
-  ~graphs() override {
+  ~Graphs() override {
     destroy_graphs();
     EXPECT_SUCCESS(cudaEventDestroy(event));
     EXPECT_SUCCESS(cudaStreamDestroy(origin));
@@ -61,7 +61,7 @@ class graphs : public testing::Test {
   device_array<int> digits{1};
 };
 
-TEST_F(graphs, captured_work_runs_at_each_launch_and_not_before) {
+TEST_F(Graphs, CapturedWorkRunsAtEachLaunchAndNotBefore) {
   begin();
   push(origin, 1);
   order(origin, side);
@@ -80,7 +80,7 @@ TEST_F(graphs, captured_work_runs_at_each_launch_and_not_before) {
   EXPECT_EQ(digits.read()[0], 123123);
 }
 
-TEST_F(graphs, hold_allocations_sets_copies_and_host_functions) {
+TEST_F(Graphs, HoldAllocationsSetsCopiesAndHostFunctions) {
   int *pinned = nullptr, *scratch = nullptr;
   EXPECT_SUCCESS(cudaMallocHost(&pinned, 2 * sizeof(int)));
   pinned[1] = 0;
@@ -98,7 +98,7 @@ TEST_F(graphs, hold_allocations_sets_copies_and_host_functions) {
   EXPECT_SUCCESS(cudaFreeHost(pinned));
 }
 
-TEST_F(graphs, memory_left_by_a_launch_must_be_freed_before_the_next) {
+TEST_F(Graphs, MemoryLeftByALaunchMustBeFreedBeforeTheNext) {
   void* memory = nullptr;
   begin();
   EXPECT_SUCCESS(cudaMallocAsync(&memory, 64, origin));
@@ -110,7 +110,7 @@ TEST_F(graphs, memory_left_by_a_launch_must_be_freed_before_the_next) {
   EXPECT_SUCCESS(cudaFree(memory));
 }
 
-TEST_F(graphs, an_update_changes_the_arguments) {
+TEST_F(Graphs, AnUpdateChangesTheArguments) {
   for (const int digit : {1, 2}) {
     if (graph) cudaGraphDestroy(graph);
     begin();
@@ -125,7 +125,7 @@ TEST_F(graphs, an_update_changes_the_arguments) {
   EXPECT_EQ(digits.read()[0], 12);
 }
 
-TEST_F(graphs, a_user_object_lives_until_the_last_graph_is_gone) {
+TEST_F(Graphs, AUserObjectLivesUntilTheLastGraphIsGone) {
   static std::atomic<bool> destroyed;
   destroyed = false;
   const cudaHostFn_t destroy = [](void*) { destroyed = true; };
@@ -149,7 +149,7 @@ TEST_F(graphs, a_user_object_lives_until_the_last_graph_is_gone) {
   EXPECT_TRUE(destroyed);
 }
 
-TEST_F(graphs, waiting_for_the_capturing_stream_ruins_the_capture) {
+TEST_F(Graphs, WaitingForTheCapturingStreamRuinsTheCapture) {
   begin(cudaStreamCaptureModeRelaxed);
   EXPECT_STATUS(cudaStreamSynchronize(origin), cudaErrorStreamCaptureUnsupported);
   cudaStreamCaptureStatus status{};
@@ -160,7 +160,7 @@ TEST_F(graphs, waiting_for_the_capturing_stream_ruins_the_capture) {
   EXPECT_EQ(graph, nullptr);
 }
 
-TEST_F(graphs, waiting_for_the_device_ruins_it_from_any_thread_and_in_any_mode) {
+TEST_F(Graphs, WaitingForTheDeviceRuinsItFromAnyThreadAndInAnyMode) {
   begin();
   on_another_thread([] {
     cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
@@ -170,7 +170,7 @@ TEST_F(graphs, waiting_for_the_device_ruins_it_from_any_thread_and_in_any_mode) 
   EXPECT_STATUS(end(), cudaErrorStreamCaptureInvalidated);
 }
 
-TEST_F(graphs, the_mode_says_which_threads_may_allocate) {
+TEST_F(Graphs, TheModeSaysWhichThreadsMayAllocate) {
   void* memory = nullptr;
   begin(cudaStreamCaptureModeGlobal);
   on_another_thread([&] { EXPECT_STATUS(cudaMalloc(&memory, 4), cudaErrorStreamCaptureUnsupported); });
@@ -191,14 +191,14 @@ TEST_F(graphs, the_mode_says_which_threads_may_allocate) {
   EXPECT_SUCCESS(end());
 }
 
-TEST_F(graphs, a_fork_must_be_joined) {
+TEST_F(Graphs, AForkMustBeJoined) {
   begin();
   order(origin, side);
   push(side, 1);
   EXPECT_STATUS(end(), cudaErrorStreamCaptureUnjoined);
 }
 
-TEST_F(graphs, the_legacy_stream_neither_captures_nor_runs_beside_a_blocking_capture) {
+TEST_F(Graphs, TheLegacyStreamNeitherCapturesNorRunsBesideABlockingCapture) {
   EXPECT_STATUS(cudaStreamBeginCapture(cudaStreamLegacy, cudaStreamCaptureModeGlobal),
                 cudaErrorStreamCaptureUnsupported);
   cudaStream_t blocking = nullptr;

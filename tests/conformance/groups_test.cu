@@ -27,7 +27,7 @@ __global__ void sum_block_and_tiles(unsigned* out) {
   out[rank] = of_block * 1000 + of_tile;
 }
 
-TEST(groups, a_block_and_a_dynamic_tile_are_both_thread_groups) {
+TEST(Groups, ABlockAndADynamicTileAreBothThreadGroups) {
   expect_each_thread(sum_block_and_tiles, dim3(8, 4, 2), [](unsigned t) { return 2016000 + t / 4 * 16 + 6; });
 }
 
@@ -36,7 +36,7 @@ __global__ void rank_in_grid(unsigned long long* out) {
   out[grid.thread_rank()] = grid.size() * 100 + grid.block_rank();
 }
 
-TEST(groups, a_grid_ranks_its_threads_block_by_block) {
+TEST(Groups, AGridRanksItsThreadsBlockByBlock) {
   const conformance::device_array<unsigned long long> out(6 * 8);
   rank_in_grid<<<dim3(3, 2), dim3(4, 2)>>>(out.data());
   const auto values = out.read();
@@ -50,7 +50,7 @@ __global__ void rank_in_tiles(unsigned* out) {
                      inner.meta_group_size() * 100 + inner.meta_group_rank() * 10 + inner.thread_rank();
 }
 
-TEST(tiles, know_their_place_in_their_parent) {
+TEST(Tiles, KnowTheirPlaceInTheirParent) {
   expect_each_thread(rank_in_tiles, 96,
                      [](unsigned t) { return 60400 + t / 16 * 1000 + t % 16 / 4 * 10 + t % 4; });
 }
@@ -62,7 +62,7 @@ __global__ void shuffle_in_tiles(uint4* out) {
   out[threadIdx.x ^ 1] = tile.shfl_xor(mine, 1);
 }
 
-TEST(tiles, shuffle_numbers_and_structs) {
+TEST(Tiles, ShuffleNumbersAndStructs) {
   const conformance::device_array<uint4> out(64);
   shuffle_in_tiles<<<1, 64>>>(out.data());
   const auto values = out.read();
@@ -83,7 +83,7 @@ __global__ void vote_in_tiles(unsigned* out) {
   out[threadIdx.x] = ballot << 8 | any << 4 | all;
 }
 
-TEST(tiles, vote_by_rank) {
+TEST(Tiles, VoteByRank) {
   expect_each_thread(vote_in_tiles, 32, [](unsigned t) { return t < 16 ? 0xff11 : t < 24 ? 0x0710 : 0; });
 }
 
@@ -98,7 +98,7 @@ __global__ void multiply_tiles(unsigned* out) {
   out[threadIdx.x] = cg::reduce(tile, threadIdx.x + 1, [](unsigned a, unsigned b) { return a * b; });
 }
 
-TEST(tiles, reduce_for_every_thread) {
+TEST(Tiles, ReduceForEveryThread) {
   expect_each_thread(reduce_tiles<float, cg::plus<float>>, 64, [](unsigned t) { return t / 16 * 256 + 136; });
   expect_each_thread(reduce_tiles<int, cg::less<int>>, 64, [](unsigned t) { return t / 16 * 16 + 1; });
   expect_each_thread(reduce_tiles<double, cg::greater<double>>, 64,
@@ -115,7 +115,7 @@ __global__ void scan_tiles(unsigned* out) {
   out[threadIdx.x] = inclusive * 100 + cg::exclusive_scan(tile, 2U, cg::plus<unsigned>());
 }
 
-TEST(tiles, scan) {
+TEST(Tiles, Scan) {
   expect_each_thread(scan_tiles, 32, [](unsigned t) { return (t % 8 + 1) * 300 + t % 8 * 2; });
 }
 
@@ -127,7 +127,7 @@ __global__ void sum_by_label(unsigned* out) {
       cg::reduce(same, threadIdx.x, cg::plus<unsigned>()) * 10000 + same.thread_rank() * 100 + half.size();
 }
 
-TEST(groups, partitions_by_label_rank_their_own_threads) {
+TEST(Groups, PartitionsByLabelRankTheirOwnThreads) {
   expect_each_thread(sum_by_label, 32, [](unsigned t) {
     const unsigned sums[] = {165, 176, 155};
     return sums[t % 3] * 10000 + t / 3 * 100 + (t < 5 ? 5 : 27);
@@ -146,7 +146,7 @@ __global__ void use_tickets(unsigned* counter, unsigned* uses) {
   if (threadIdx.x % 3 == 0) atomicAdd(&uses[take_ticket(counter)], 1U);
 }
 
-TEST(groups, coalesced_threads_share_one_atomic) {
+TEST(Groups, CoalescedThreadsShareOneAtomic) {
   const conformance::device_array<unsigned> counter(1), uses(2 * 34);
   use_tickets<<<2, 100>>>(counter.data(), uses.data());
   EXPECT_EQ(uses.read(), std::vector<unsigned>(uses.size(), 1));

@@ -13,7 +13,7 @@ __global__ void store(int* out, int value) { *out = value; }
 __global__ void needs_much_shared_memory() {}
 __global__ void trap() { __trap(); }
 
-TEST(launches, a_shape_beyond_the_limits_is_an_invalid_value) {
+TEST(Launches, AShapeBeyondTheLimitsIsAnInvalidValue) {
   store<<<0, 1>>>(nullptr, 0);
   EXPECT_STATUS(cudaGetLastError(), cudaErrorInvalidValue);
   store<<<1, 1025>>>(nullptr, 0);
@@ -24,7 +24,7 @@ TEST(launches, a_shape_beyond_the_limits_is_an_invalid_value) {
   EXPECT_STATUS(cudaGetLastError(), cudaErrorInvalidValue);
 }
 
-TEST(launches, more_shared_memory_can_be_asked_for) {
+TEST(Launches, MoreSharedMemoryCanBeAskedFor) {
   constexpr int bytes = 60 * 1024;
   cudaFuncAttributes attributes{};
   EXPECT_SUCCESS(
@@ -37,7 +37,7 @@ TEST(launches, more_shared_memory_can_be_asked_for) {
   EXPECT_SUCCESS(cudaDeviceSynchronize());
 }
 
-TEST(launches, the_extended_call_takes_arguments_and_a_priority) {
+TEST(Launches, TheExtendedCallTakesArgumentsAndAPriority) {
   const device_array<int> out(1);
   cudaLaunchAttribute priority{};
   priority.id = cudaLaunchAttributePriority;
@@ -49,7 +49,7 @@ TEST(launches, the_extended_call_takes_arguments_and_a_priority) {
   EXPECT_EQ(out.read()[0], 7);
 }
 
-TEST(launches, a_small_kernel_fills_a_multiprocessor) {
+TEST(Launches, ASmallKernelFillsAMultiprocessor) {
   int threads = 0, blocks = 0, grid = 0, block = 0;
   EXPECT_SUCCESS(cudaDeviceGetAttribute(&threads, cudaDevAttrMaxThreadsPerMultiProcessor, 0));
   EXPECT_SUCCESS(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, store, 256, 0));
@@ -59,7 +59,7 @@ TEST(launches, a_small_kernel_fills_a_multiprocessor) {
   EXPECT_EQ(threads % block, 0);
 }
 
-TEST(errors, the_last_one_stays_until_it_is_taken) {
+TEST(Errors, TheLastOneStaysUntilItIsTaken) {
   EXPECT_EQ(cudaSetDevice(1000), cudaErrorInvalidDevice);
   EXPECT_EQ(cudaDeviceSynchronize(), cudaSuccess);
   EXPECT_EQ(cudaPeekAtLastError(), cudaErrorInvalidDevice);
@@ -76,12 +76,12 @@ void trap_and_exit() {
   std::_Exit(first == cudaErrorLaunchFailure && cudaMalloc(&memory, 4) == first ? 0 : 1);
 }
 
-TEST(errors, a_trap_lasts) {
+TEST(Errors, ATrapLasts) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT(trap_and_exit(), testing::ExitedWithCode(0), "");
 }
 
-TEST(device_settings, a_limit_is_kept) {
+TEST(DeviceSettings, ALimitIsKept) {
   std::size_t before = 0, after = 0;
   EXPECT_SUCCESS(cudaDeviceGetLimit(&before, cudaLimitStackSize));
   EXPECT_SUCCESS(cudaDeviceSetLimit(cudaLimitStackSize, 2048));
@@ -90,7 +90,7 @@ TEST(device_settings, a_limit_is_kept) {
   EXPECT_SUCCESS(cudaDeviceSetLimit(cudaLimitStackSize, before));
 }
 
-TEST(device_settings, properties_versions_and_the_profiler_answer) {
+TEST(DeviceSettings, PropertiesVersionsAndTheProfilerAnswer) {
   cudaDeviceProp properties{};
   int version = 0;
   EXPECT_SUCCESS(cudaGetDeviceProperties(&properties, 0));

@@ -23,7 +23,7 @@ cudaMemoryType type_of(const void* address) {
   return attributes.type;
 }
 
-TEST(memory, each_kind_of_allocation_has_its_type) {
+TEST(Memory, EachKindOfAllocationHasItsType) {
   int *device = nullptr, *pinned = nullptr, *managed = nullptr, plain = 0;
   EXPECT_SUCCESS(cudaMalloc(&device, 64));
   EXPECT_SUCCESS(cudaMallocHost(&pinned, 64));
@@ -37,7 +37,7 @@ TEST(memory, each_kind_of_allocation_has_its_type) {
   EXPECT_SUCCESS(cudaFree(managed));
 }
 
-TEST(memory, nothing_is_null_and_too_much_is_refused) {
+TEST(Memory, NothingIsNullAndTooMuchIsRefused) {
   void* memory = &memory;
   EXPECT_SUCCESS(cudaMalloc(&memory, 0));
   EXPECT_EQ(memory, nullptr);
@@ -45,7 +45,7 @@ TEST(memory, nothing_is_null_and_too_much_is_refused) {
   EXPECT_STATUS(cudaMalloc(&memory, std::size_t{1} << 50), cudaErrorMemoryAllocation);
 }
 
-TEST(memory, only_the_start_of_a_live_allocation_can_be_freed) {
+TEST(Memory, OnlyTheStartOfALiveAllocationCanBeFreed) {
   char* memory = nullptr;
   EXPECT_SUCCESS(cudaMalloc(&memory, 1024));
   EXPECT_STATUS(cudaFree(memory + 4), cudaErrorInvalidValue);
@@ -53,7 +53,7 @@ TEST(memory, only_the_start_of_a_live_allocation_can_be_freed) {
   EXPECT_STATUS(cudaFree(memory), cudaErrorInvalidValue);
 }
 
-TEST(memory, managed_memory_takes_hints) {
+TEST(Memory, ManagedMemoryTakesHints) {
   int* value = nullptr;
   EXPECT_SUCCESS(cudaMallocManaged(&value, sizeof(int)));
   *value = 1;
@@ -66,7 +66,7 @@ TEST(memory, managed_memory_takes_hints) {
   EXPECT_SUCCESS(cudaFree(value));
 }
 
-TEST(pools, a_pool_counts_what_is_in_use_and_keeps_its_threshold) {
+TEST(Pools, APoolCountsWhatIsInUseAndKeepsItsThreshold) {
   cudaMemPoolProps properties{};
   properties.allocType = cudaMemAllocationTypePinned;
   properties.location = {cudaMemLocationTypeDevice, 0};
@@ -93,7 +93,7 @@ TEST(pools, a_pool_counts_what_is_in_use_and_keeps_its_threshold) {
   EXPECT_SUCCESS(cudaMemPoolDestroy(pool));
 }
 
-TEST(pools, the_default_pool_is_the_current_one_and_cannot_be_destroyed) {
+TEST(Pools, TheDefaultPoolIsTheCurrentOneAndCannotBeDestroyed) {
   cudaMemPool_t given = nullptr, current = nullptr;
   EXPECT_SUCCESS(cudaDeviceGetDefaultMemPool(&given, 0));
   EXPECT_SUCCESS(cudaDeviceGetMemPool(&current, 0));
@@ -101,7 +101,7 @@ TEST(pools, the_default_pool_is_the_current_one_and_cannot_be_destroyed) {
   EXPECT_STATUS(cudaMemPoolDestroy(given), cudaErrorInvalidValue);
 }
 
-TEST(copies, a_range_must_fit_and_a_direction_must_exist) {
+TEST(Copies, ARangeMustFitAndADirectionMustExist) {
   const device_array<int> device(4);
   ints host(1 << 20);
   EXPECT_STATUS(cudaMemcpy(device.data(), host.data(), 4 << 20, cudaMemcpyHostToDevice),
@@ -112,7 +112,7 @@ TEST(copies, a_range_must_fit_and_a_direction_must_exist) {
   EXPECT_SUCCESS(cudaMemcpy(nullptr, nullptr, 0, cudaMemcpyHostToDevice));
 }
 
-TEST(copies, rows_are_copied_and_set_by_their_pitch) {
+TEST(Copies, RowsAreCopiedAndSetByTheirPitch) {
   constexpr std::size_t row = 3 * sizeof(int);
   int* matrix = nullptr;
   std::size_t pitch = 0;
@@ -129,7 +129,7 @@ TEST(copies, rows_are_copied_and_set_by_their_pitch) {
   EXPECT_SUCCESS(cudaFree(matrix));
 }
 
-TEST(variables, are_written_and_read_by_symbol) {
+TEST(Variables, AreWrittenAndReadBySymbol) {
   const int ten = 10;
   int sum = 0;
   EXPECT_SUCCESS(cudaMemcpyToSymbol(weights, &ten, sizeof ten, sizeof(int)));
@@ -139,7 +139,7 @@ TEST(variables, are_written_and_read_by_symbol) {
   EXPECT_EQ(sum, 14);
 }
 
-TEST(variables, have_an_address_and_a_size) {
+TEST(Variables, HaveAnAddressAndASize) {
   void* address = nullptr;
   std::size_t bytes = 0;
   EXPECT_SUCCESS(cudaGetSymbolAddress(&address, history));
@@ -153,7 +153,7 @@ TEST(variables, have_an_address_and_a_size) {
   EXPECT_EQ(host, (ints{0, 0, 1, 0}));
 }
 
-TEST(variables, refuse_a_wrong_symbol_range_or_direction) {
+TEST(Variables, RefuseAWrongSymbolRangeOrDirection) {
   int host[8] = {};
   EXPECT_STATUS(cudaMemcpyToSymbol(host, host, sizeof(int)), cudaErrorInvalidSymbol);
   EXPECT_STATUS(cudaMemcpyToSymbol(history, host, sizeof host), cudaErrorInvalidValue);
@@ -161,7 +161,7 @@ TEST(variables, refuse_a_wrong_symbol_range_or_direction) {
                 cudaErrorInvalidMemcpyDirection);
 }
 
-TEST(variables, a_managed_one_is_shared_with_the_host) {
+TEST(Variables, AManagedOneIsSharedWithTheHost) {
   shared_with_host = 21;
   double_managed<<<1, 1>>>();
   EXPECT_SUCCESS(cudaDeviceSynchronize());

@@ -10,14 +10,14 @@ using conformance::device_array;
 
 __global__ void append_digit(int* digits, int digit) { *digits = *digits * 10 + digit; }
 
-class stream_order : public testing::Test {
+class StreamOrder : public testing::Test {
  protected:
-  stream_order() {
+  StreamOrder() {
     EXPECT_SUCCESS(cudaStreamCreateWithFlags(&first, cudaStreamNonBlocking));
     EXPECT_SUCCESS(cudaStreamCreateWithFlags(&second, cudaStreamNonBlocking));
     EXPECT_SUCCESS(cudaEventCreate(&event));
   }
-  ~stream_order() override {
+  ~StreamOrder() override {
     EXPECT_SUCCESS(cudaEventDestroy(event));
     EXPECT_SUCCESS(cudaStreamDestroy(first));
     EXPECT_SUCCESS(cudaStreamDestroy(second));
@@ -29,7 +29,7 @@ class stream_order : public testing::Test {
   device_array<int> digits{1};
 };
 
-TEST_F(stream_order, an_event_orders_two_streams) {
+TEST_F(StreamOrder, AnEventOrdersTwoStreams) {
   append_digit<<<1, 1, 0, first>>>(digits.data(), 1);
   EXPECT_SUCCESS(cudaEventRecord(event, first));
   EXPECT_SUCCESS(cudaStreamWaitEvent(second, event));
@@ -38,7 +38,7 @@ TEST_F(stream_order, an_event_orders_two_streams) {
   EXPECT_EQ(digits.read()[0], 12);
 }
 
-TEST_F(stream_order, the_legacy_stream_and_a_blocking_one_wait_for_each_other) {
+TEST_F(StreamOrder, TheLegacyStreamAndABlockingOneWaitForEachOther) {
   cudaStream_t blocking = nullptr;
   EXPECT_SUCCESS(cudaStreamCreate(&blocking));
   append_digit<<<1, 1, 0, blocking>>>(digits.data(), 1);
@@ -49,14 +49,14 @@ TEST_F(stream_order, the_legacy_stream_and_a_blocking_one_wait_for_each_other) {
   EXPECT_EQ(digits.read()[0], 123);
 }
 
-TEST_F(stream_order, an_event_that_was_never_recorded_is_complete_but_has_no_time) {
+TEST_F(StreamOrder, AnEventThatWasNeverRecordedIsCompleteButHasNoTime) {
   float milliseconds = 0;
   EXPECT_SUCCESS(cudaEventQuery(event));
   EXPECT_SUCCESS(cudaEventSynchronize(event));
   EXPECT_STATUS(cudaEventElapsedTime(&milliseconds, event, event), cudaErrorInvalidResourceHandle);
 }
 
-TEST_F(stream_order, host_functions_and_callbacks_run_in_turn) {
+TEST_F(StreamOrder, HostFunctionsAndCallbacksRunInTurn) {
   int order = 0;
   const auto function = [](void* data) { *static_cast<int*>(data) += 1; };
   const auto callback = [](cudaStream_t, cudaError_t status, void* data) {
@@ -68,7 +68,7 @@ TEST_F(stream_order, host_functions_and_callbacks_run_in_turn) {
   EXPECT_EQ(order, 10);
 }
 
-TEST_F(stream_order, a_host_function_may_query_an_event_but_not_a_pointer) {
+TEST_F(StreamOrder, AHostFunctionMayQueryAnEventButNotAPointer) {
   struct answers {
     cudaEvent_t event;
     cudaError_t query;
@@ -87,7 +87,7 @@ TEST_F(stream_order, a_host_function_may_query_an_event_but_not_a_pointer) {
   EXPECT_EQ(seen.attributes, cudaErrorNotPermitted);
 }
 
-TEST_F(stream_order, a_host_function_that_blocks_holds_up_only_its_stream) {
+TEST_F(StreamOrder, AHostFunctionThatBlocksHoldsUpOnlyItsStream) {
   append_digit<<<1, 1, 0, second>>>(digits.data(), 1);  // Loading a kernel may wait for the whole device.
   EXPECT_SUCCESS(cudaStreamSynchronize(second));
 
@@ -104,7 +104,7 @@ TEST_F(stream_order, a_host_function_that_blocks_holds_up_only_its_stream) {
   EXPECT_EQ(digits.read()[0], 12);
 }
 
-TEST(stream_settings, a_priority_is_clamped_to_the_range) {
+TEST(StreamSettings, APriorityIsClampedToTheRange) {
   int least = 0, greatest = 0, priority = 0;
   unsigned flags = 0;
   cudaStream_t stream = nullptr;

@@ -15,7 +15,7 @@ __global__ void vote_at_barriers(int* out) {
   out[threadIdx.x] = count * 10000 + all * 1000 + not_all * 100 + some * 10 + none;
 }
 
-TEST(barriers, count_and_combine_predicates) {
+TEST(Barriers, CountAndCombinePredicates) {
   expect_each_thread(vote_at_barriers, 96, [](unsigned) { return 321010; });
 }
 
@@ -36,19 +36,19 @@ __global__ void shuffle_xor(unsigned* out) {
   out[threadIdx.x] = __shfl_xor_sync(all_lanes, threadIdx.x, 9, Width);
 }
 
-TEST(shuffles, an_index_wraps_around_in_its_segment) {
+TEST(Shuffles, AnIndexWrapsAroundInItsSegment) {
   expect_each_thread(shuffle_index<32>, 64, [](unsigned t) { return t / 32 * 32 + 11; });
   expect_each_thread(shuffle_index<8>, 64, [](unsigned t) { return t / 8 * 8 + 3; });
 }
 
-TEST(shuffles, lanes_at_the_edge_of_a_segment_keep_their_value) {
+TEST(Shuffles, LanesAtTheEdgeOfASegmentKeepTheirValue) {
   expect_each_thread(shuffle_up<32>, 64, [](unsigned t) { return t % 32 < 3 ? t : t - 3; });
   expect_each_thread(shuffle_up<8>, 64, [](unsigned t) { return t % 8 < 3 ? t : t - 3; });
   expect_each_thread(shuffle_down<32>, 64, [](unsigned t) { return t % 32 < 29 ? t + 3 : t; });
   expect_each_thread(shuffle_down<8>, 64, [](unsigned t) { return t % 8 < 5 ? t + 3 : t; });
 }
 
-TEST(shuffles, a_butterfly_reaches_earlier_segments_only) {
+TEST(Shuffles, AButterflyReachesEarlierSegmentsOnly) {
   expect_each_thread(shuffle_xor<32>, 64, [](unsigned t) { return t ^ 9; });
   expect_each_thread(shuffle_xor<8>, 64, [](unsigned t) { return (t & 8) != 0 ? t ^ 9 : t; });
 }
@@ -59,7 +59,7 @@ __global__ void swap_with_neighbour(T* out) {
   out[threadIdx.x] = static_cast<T>(__shfl_xor_sync(all_lanes, mine, 1));
 }
 
-TEST(shuffles, carry_every_arithmetic_type) {
+TEST(Shuffles, CarryEveryArithmeticType) {
   const auto neighbours = [](unsigned t) { return (t ^ 1) * -0x100000003LL; };
   expect_each_thread(swap_with_neighbour<signed char>, 32, neighbours);
   expect_each_thread(swap_with_neighbour<unsigned short>, 32, neighbours);
@@ -77,7 +77,7 @@ __global__ void shuffle_in_branches(unsigned* out) {
   }
 }
 
-TEST(shuffles, disjoint_masks_meet_separately) {
+TEST(Shuffles, DisjointMasksMeetSeparately) {
   expect_each_thread(shuffle_in_branches, 32, [](unsigned t) { return t % 2 == 0 ? 30 : 1; });
 }
 
@@ -86,7 +86,7 @@ __global__ void read_first_lane(unsigned* out) {
   out[rank] = __shfl_sync(all_lanes, rank, 0);
 }
 
-TEST(warps, are_cut_from_a_3d_block_in_rank_order) {
+TEST(Warps, AreCutFromA3dBlockInRankOrder) {
   expect_each_thread(read_first_lane, dim3(6, 4, 4), [](unsigned t) { return t / 32 * 32; });
 }
 
@@ -106,7 +106,7 @@ __global__ void sum_block(unsigned* out) {
   out[threadIdx.x] = partial[0];
 }
 
-TEST(warps, work_together_with_barriers) {
+TEST(Warps, WorkTogetherWithBarriers) {
   expect_each_thread(sum_block, 1024, [](unsigned) { return 1023 * 512; });
 }
 
@@ -115,7 +115,7 @@ __global__ void ballot_of_odd(unsigned* out) {
   out[threadIdx.x] = __ballot_sync(all_lanes, threadIdx.x % 2 != 0);
 }
 
-TEST(warps, the_last_one_may_be_partial) {
+TEST(Warps, TheLastOneMayBePartial) {
   expect_each_thread(count_active, 40, [](unsigned t) { return t < 32 ? all_lanes : 0xff; });
   expect_each_thread(ballot_of_odd, 40, [](unsigned t) { return t < 32 ? 0xaaaaaaaa : 0xaa; });
 }
@@ -125,7 +125,7 @@ __global__ void vote_after_returns(unsigned* out) {
   out[threadIdx.x] = __ballot_sync(all_lanes, 1);
 }
 
-TEST(warps, do_not_wait_for_lanes_that_returned) {
+TEST(Warps, DoNotWaitForLanesThatReturned) {
   expect_each_thread(vote_after_returns, 64, [](unsigned t) { return t % 32 < 20 ? 0xfffff : 0; });
 }
 
@@ -137,7 +137,7 @@ __global__ void vote(int* out) {
   out[threadIdx.x] = any * 100 + all * 10 + uniform;
 }
 
-TEST(votes, tell_any_from_all) {
+TEST(Votes, TellAnyFromAll) {
   expect_each_thread(vote, 96, [](unsigned t) { return t < 32 ? 111 : t < 64 ? 100 : 1; });
 }
 
@@ -151,7 +151,7 @@ __global__ void match_all(unsigned* out) {
   out[threadIdx.x] = lanes - (all_match != 0);
 }
 
-TEST(matches, find_the_lanes_with_the_same_value) {
+TEST(Matches, FindTheLanesWithTheSameValue) {
   expect_each_thread(match_any, 32, [](unsigned t) { return 0x11111111U << t % 4; });
   expect_each_thread(match_all, 64, [](unsigned t) { return t < 32 ? all_lanes - 1 : 0; });
 }
@@ -175,7 +175,7 @@ __global__ void reduce(int* out) {
 #endif
 }
 
-TEST(reductions, respect_signedness) {
+TEST(Reductions, RespectSignedness) {
   const conformance::device_array<int> out(8);
   reduce<<<1, 16>>>(out.data());
   if (out.read() == std::vector<int>(8)) GTEST_SKIP() << "built for a compute capability below 8.0";
@@ -193,7 +193,7 @@ __global__ void wait_for_second_warp(unsigned* out) {
   out[threadIdx.x] = atomicAdd(&flag, 0U);
 }
 
-TEST(warps, one_may_spin_on_another) {
+TEST(Warps, OneMaySpinOnAnother) {
   expect_each_thread(wait_for_second_warp, 64, [](unsigned t) { return t < 40 ? 0xff : 0; });
 }
 

@@ -11,7 +11,7 @@ __global__ void number_threads(int* out) {
   out[thread] += static_cast<int>(thread);
 }
 
-TEST(kernels, every_thread_of_a_3d_grid_runs_once) {
+TEST(Kernels, EveryThreadOfA3dGridRunsOnce) {
   ints expected(24 * 30);
   std::iota(expected.begin(), expected.end(), 0);
   const device_ints out(expected.size());
@@ -33,7 +33,7 @@ __global__ void count_threads(int* total) {
   atomicAdd(total, partial[0]);
 }
 
-TEST(kernels, threads_that_have_ended_count_as_arrived) {
+TEST(Kernels, ThreadsThatHaveEndedCountAsArrived) {
   const device_ints total(1);
   count_threads<<<5, 1024, 1024 * sizeof(int)>>>(total);
   EXPECT_EQ(total.read(), ints{5 * 1024});
@@ -52,7 +52,7 @@ __global__ void meet(int* arrived, int* out) {
   out[blockIdx.x] = mine[1] + twice;
 }
 
-TEST(kernels, blocks_that_wait_for_each_other_keep_their_shared_memory) {
+TEST(Kernels, BlocksThatWaitForEachOtherKeepTheirSharedMemory) {
   const device_ints arrived(1), out(4);
   meet<<<4, 32>>>(arrived, out);
   EXPECT_EQ(out.read(), (ints{0, 3, 6, 9}));
@@ -63,7 +63,7 @@ __global__ void wait_for(int* flag) {
   }
 }
 
-TEST(kernels, a_spinning_kernel_does_not_block_a_query) {
+TEST(Kernels, ASpinningKernelDoesNotBlockAQuery) {
   int* flag = nullptr;
   ASSERT_EQ(cudaMallocHost(&flag, sizeof(int)), cudaSuccess);
   *flag = 0;
@@ -73,7 +73,7 @@ TEST(kernels, a_spinning_kernel_does_not_block_a_query) {
   EXPECT_EQ(cudaFreeHost(flag), cudaSuccess);
 }
 
-TEST(kernels, launch_limits_set_the_last_error) {
+TEST(Kernels, LaunchLimitsSetTheLastError) {
   number_threads<<<1, 1025>>>(nullptr);
   EXPECT_EQ(cudaGetLastError(), cudaErrorInvalidValue);
   number_threads<<<1, 1, 49 * 1024>>>(nullptr);
@@ -81,7 +81,7 @@ TEST(kernels, launch_limits_set_the_last_error) {
   EXPECT_EQ(cudaGetLastError(), cudaSuccess);
 }
 
-TEST(kernels, a_crash_gives_a_sticky_error) {
+TEST(Kernels, ACrashGivesAStickyError) {
   const auto crash = [] {
     number_threads<<<1, 1>>>(reinterpret_cast<int*>(64));
     const bool as_on_a_card = cudaGetLastError() == cudaSuccess &&

@@ -49,26 +49,26 @@ __global__ void bump_own_copy(int* out, int value) { out[threadIdx.x] = ++value;
 
 #define LAUNCH_ONE(kernel, ...) kernel<<<1, 1>>>(__VA_ARGS__)
 
-TEST(launch_syntax, deduces_template_arguments_and_converts_the_others) {
+TEST(LaunchSyntax, DeducesTemplateArgumentsAndConvertsTheOthers) {
   const device_ints out(1);
   const owner buffer(out);
   assign<<<1, 1>>>(buffer, 7.0);
   EXPECT_EQ(out.read(), ints{7});
 }
 
-TEST(launch_syntax, a_conversion_throws_at_the_launch) {
+TEST(LaunchSyntax, AConversionThrowsAtTheLaunch) {
   EXPECT_THROW((assign<<<1, 1>>>(owner(nullptr), 1)), std::logic_error);
   EXPECT_EQ(cudaStreamQuery(nullptr), cudaSuccess);
 }
 
-TEST(launch_syntax, resolves_overloads_and_default_arguments) {
+TEST(LaunchSyntax, ResolvesOverloadsAndDefaultArguments) {
   const device_ints out(2);
   LAUNCH_ONE(overloaded, owner(out));
   LAUNCH_ONE(overloaded, {out + 1}, 5);
   EXPECT_EQ(out.read(), (ints{1, 5}));
 }
 
-TEST(launch_syntax, accepts_every_way_to_name_a_kernel) {
+TEST(LaunchSyntax, AcceptsEveryWayToNameAKernel) {
   const device_ints out(4);
   int* const p = out;
   void (*const table[])(int*) = {special<0>, special<4>};
@@ -84,7 +84,7 @@ TEST(launch_syntax, accepts_every_way_to_name_a_kernel) {
   EXPECT_EQ(out.read(), (ints{12, -1, 4, 1}));
 }
 
-TEST(launch_syntax, keeps_lines_and_literals) {
+TEST(LaunchSyntax, KeepsLinesAndLiterals) {
   const device_ints out(1);
   const int line = __LINE__;
   // clang-format off
@@ -97,7 +97,7 @@ TEST(launch_syntax, keeps_lines_and_literals) {
   EXPECT_STREQ(__builtin_FILE(), __FILE__);
 }
 
-TEST(launch_syntax, each_thread_has_its_own_parameters) {
+TEST(LaunchSyntax, EachThreadHasItsOwnParameters) {
   const device_ints out(3);
   int* pointer = out;
   int value = 1;
@@ -107,7 +107,7 @@ TEST(launch_syntax, each_thread_has_its_own_parameters) {
   EXPECT_EQ(out.read(), (ints{2, 2, 2}));
 }
 
-TEST(launch_syntax, names_a_kernel_with_internal_linkage) {
+TEST(LaunchSyntax, NamesAKernelWithInternalLinkage) {
   const char* name = "";
   ASSERT_EQ(cudaFuncGetName(&name, reinterpret_cast<const void*>(bump_own_copy)), cudaSuccess);
   EXPECT_STREQ(name, "_ZN12_GLOBAL__N_113bump_own_copyEPii");

@@ -37,7 +37,7 @@ void expect_pass_with(const char* variable, const char* value, void (*body)()) {
 
 void on_two_devices(void (*body)()) { expect_pass_with("CUGUARD_EMULATOR_DEVICES", "2", body); }
 
-TEST(two_devices, each_has_its_own_variables) {
+TEST(TwoDevices, EachHasItsOwnVariables) {
   on_two_devices([] {
     const int five = 5;
     advance<<<1, 1>>>();
@@ -52,7 +52,7 @@ TEST(two_devices, each_has_its_own_variables) {
   });
 }
 
-TEST(two_devices, each_has_its_own_statics_of_a_kernel) {
+TEST(TwoDevices, EachHasItsOwnStaticsOfAKernel) {
   on_two_devices([] {
     for (const int device : {1, 0}) {
       cudaSetDevice(device);
@@ -63,7 +63,7 @@ TEST(two_devices, each_has_its_own_statics_of_a_kernel) {
   });
 }
 
-TEST(two_devices, a_reset_restores_the_variables_of_one) {
+TEST(TwoDevices, AResetRestoresTheVariablesOfOne) {
   on_two_devices([] {
     for (const int device : {0, 1}) {
       cudaSetDevice(device);
@@ -77,7 +77,7 @@ TEST(two_devices, a_reset_restores_the_variables_of_one) {
   });
 }
 
-TEST(two_devices, the_other_ones_memory_has_a_device_pointer_only_with_peer_access) {
+TEST(TwoDevices, TheOtherOnesMemoryHasADevicePointerOnlyWithPeerAccess) {
   on_two_devices([] {
     const device_ints memory(1);
     cudaSetDevice(1);
@@ -91,7 +91,7 @@ TEST(two_devices, the_other_ones_memory_has_a_device_pointer_only_with_peer_acce
   });
 }
 
-TEST(two_devices, a_peer_copy_follows_the_work_of_both) {
+TEST(TwoDevices, APeerCopyFollowsTheWorkOfBoth) {
   on_two_devices([] {
     const device_ints source(1);
     increment<<<1, 1>>>(source);
@@ -102,7 +102,7 @@ TEST(two_devices, a_peer_copy_follows_the_work_of_both) {
   });
 }
 
-TEST(environment, launches_can_be_made_to_block) {
+TEST(Environment, LaunchesCanBeMadeToBlock) {
   expect_pass_with("CUDA_LAUNCH_BLOCKING", "1", [] {
     int* value = nullptr;
     cudaMallocHost(&value, sizeof(int));
@@ -112,7 +112,7 @@ TEST(environment, launches_can_be_made_to_block) {
   });
 }
 
-TEST(environment, a_bad_setting_is_named) {
+TEST(Environment, ABadSettingIsNamed) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const auto start = [] { cudaFree(nullptr); };
   EXPECT_DEATH(run_with("CUGUARD_EMULATOR_DEVICES", "two", start),

@@ -13,7 +13,7 @@ __global__ void push(int* digits, int digit) { *digits = *digits * 10 + digit; }
 
 __device__ const int fixed = 3;
 
-TEST(failures, the_chosen_call_fails_once_and_does_nothing) {
+TEST(Failures, TheChosenCallFailsOnceAndDoesNothing) {
   const std::size_t before = live_resources();
   void* memory = nullptr;
   cudaStream_t stream = nullptr;
@@ -29,14 +29,14 @@ TEST(failures, the_chosen_call_fails_once_and_does_nothing) {
   EXPECT_EQ(live_resources(), before);
 }
 
-TEST(failures, other_threads_are_left_alone) {
+TEST(Failures, OtherThreadsAreLeftAlone) {
   fail_call(1, cudaErrorUnknown);
   std::thread([] { EXPECT_EQ(cudaDeviceSynchronize(), cudaSuccess); }).join();
   fail_call(0, cudaSuccess);
   EXPECT_EQ(cudaDeviceSynchronize(), cudaSuccess);
 }
 
-TEST(variables, a_const_one_can_be_read_but_not_written) {
+TEST(Variables, AConstOneCanBeReadButNotWritten) {
   int value = 0;
   EXPECT_EQ(cudaMemcpyFromSymbol(&value, fixed, sizeof value), cudaSuccess);
   EXPECT_EQ(value, 3);
@@ -44,7 +44,7 @@ TEST(variables, a_const_one_can_be_read_but_not_written) {
   cudaGetLastError();
 }
 
-TEST(replay, branches_overtake_each_other_and_memory_goes_with_the_graph) {
+TEST(Replay, BranchesOvertakeEachOtherAndMemoryGoesWithTheGraph) {
   const device_ints digits(1);
   cudaStream_t side = nullptr;
   cudaEvent_t event = nullptr;
@@ -77,7 +77,7 @@ TEST(replay, branches_overtake_each_other_and_memory_goes_with_the_graph) {
   cudaStreamDestroy(side);
 }
 
-TEST(host_functions, one_may_wait_for_that_of_another_stream) {
+TEST(HostFunctions, OneMayWaitForThatOfAnotherStream) {
   std::atomic<bool> released{false};
   cudaStream_t other = nullptr;
   cudaStreamCreateWithFlags(&other, cudaStreamNonBlocking);

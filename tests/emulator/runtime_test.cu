@@ -10,15 +10,15 @@ __global__ void append(int* digits, int digit) { *digits = *digits * 10 + digit;
 __global__ void count(int* total) { atomicAdd(total, 1); }
 
 // Two streams, and a number that the host can watch without waiting.
-class streams : public testing::Test {
+class Streams : public testing::Test {
  protected:
-  streams() {
+  Streams() {
     cudaStreamCreateWithFlags(&first, cudaStreamNonBlocking);
     cudaStreamCreateWithFlags(&second, cudaStreamNonBlocking);
     cudaMallocHost(&digits, sizeof(int));
     *digits = 0;
   }
-  ~streams() override {
+  ~Streams() override {
     cudaFreeHost(digits);
     cudaStreamDestroy(first);
     cudaStreamDestroy(second);
@@ -29,7 +29,7 @@ class streams : public testing::Test {
   int* digits = nullptr;
 };
 
-TEST_F(streams, the_one_last_submitted_to_goes_first) {
+TEST_F(Streams, TheOneLastSubmittedToGoesFirst) {
   append<<<1, 1, 0, first>>>(digits, 1);
   append<<<1, 1, 0, second>>>(digits, 2);
   EXPECT_EQ(*digits, 0);
@@ -37,7 +37,7 @@ TEST_F(streams, the_one_last_submitted_to_goes_first) {
   EXPECT_EQ(*digits, 21);
 }
 
-TEST_F(streams, a_wait_runs_only_what_it_depends_on) {
+TEST_F(Streams, AWaitRunsOnlyWhatItDependsOn) {
   cudaEvent_t done = nullptr;
   cudaEventCreate(&done);
   append<<<1, 1, 0, first>>>(digits, 1);
@@ -50,20 +50,20 @@ TEST_F(streams, a_wait_runs_only_what_it_depends_on) {
   cudaEventDestroy(done);
 }
 
-TEST_F(streams, only_a_polling_loop_makes_progress) {
+TEST_F(Streams, OnlyAPollingLoopMakesProgress) {
   append<<<1, 1, 0, first>>>(digits, 1);
   for (int i = 0; i < 7; ++i) EXPECT_EQ(cudaStreamQuery(first), cudaErrorNotReady);
   EXPECT_EQ(*digits, 0);
   EXPECT_EQ(cudaStreamQuery(first), cudaSuccess);
 }
 
-TEST_F(streams, a_full_queue_runs_its_oldest_work) {
+TEST_F(Streams, AFullQueueRunsItsOldestWork) {
   for (int i = 0; i < 5000; ++i) count<<<1, 1, 0, first>>>(digits);
   EXPECT_GE(*digits, 5000 - 1024);
   EXPECT_LT(*digits, 5000);
 }
 
-TEST_F(streams, event_times_follow_the_order_of_execution) {
+TEST_F(Streams, EventTimesFollowTheOrderOfExecution) {
   cudaEvent_t a = nullptr, b = nullptr;
   cudaEventCreate(&a);
   cudaEventCreate(&b);
@@ -78,7 +78,7 @@ TEST_F(streams, event_times_follow_the_order_of_execution) {
   cudaEventDestroy(b);
 }
 
-TEST_F(streams, pooled_memory_is_reused_early_only_on_its_own_stream) {
+TEST_F(Streams, PooledMemoryIsReusedEarlyOnlyOnItsOwnStream) {
   void *freed = nullptr, *elsewhere = nullptr, *again = nullptr;
   cudaMallocAsync(&freed, 100, first);
   cudaFreeAsync(freed, first);
@@ -90,7 +90,7 @@ TEST_F(streams, pooled_memory_is_reused_early_only_on_its_own_stream) {
   cudaFreeAsync(again, first);
 }
 
-TEST(runtime, an_upload_from_pageable_memory_is_staged) {
+TEST(Runtime, AnUploadFromPageableMemoryIsStaged) {
   const device_ints out(1);
   int value = 3;
   cudaMemcpyAsync(out, &value, sizeof value, cudaMemcpyDefault);
@@ -101,7 +101,7 @@ TEST(runtime, an_upload_from_pageable_memory_is_staged) {
 
 __device__ int variable[2];
 
-TEST(runtime, a_symbol_is_device_memory_of_its_own_size) {
+TEST(Runtime, ASymbolIsDeviceMemoryOfItsOwnSize) {
   void* address = nullptr;
   ASSERT_EQ(cudaGetSymbolAddress(&address, variable), cudaSuccess);
   EXPECT_EQ(cudaMemset(address, 0, sizeof variable), cudaSuccess);
@@ -109,7 +109,7 @@ TEST(runtime, a_symbol_is_device_memory_of_its_own_size) {
   cudaGetLastError();
 }
 
-TEST(runtime, a_petabyte_is_refused) {
+TEST(Runtime, APetabyteIsRefused) {
   void* memory = nullptr;
   EXPECT_EQ(cudaMalloc(&memory, 1ULL << 50), cudaErrorMemoryAllocation);
   EXPECT_EQ(cudaMallocHost(&memory, 1ULL << 50), cudaErrorMemoryAllocation);
@@ -117,7 +117,7 @@ TEST(runtime, a_petabyte_is_refused) {
   cudaGetLastError();
 }
 
-TEST(runtime, a_reset_frees_and_unregisters_everything) {
+TEST(Runtime, AResetFreesAndUnregistersEverything) {
   int registered = 0;
   void* memory = nullptr;
   ASSERT_EQ(cudaHostRegister(&registered, sizeof registered, cudaHostRegisterMapped), cudaSuccess);
@@ -130,7 +130,7 @@ TEST(runtime, a_reset_frees_and_unregisters_everything) {
   cudaGetLastError();
 }
 
-TEST(runtime, host_threads_and_modules_share_one_machine) {
+TEST(Runtime, HostThreadsAndModulesShareOneMachine) {
   const device_ints total(1);
   const auto work = [&] {
     for (int i = 0; i < 200; ++i) {
@@ -146,7 +146,7 @@ TEST(runtime, host_threads_and_modules_share_one_machine) {
   EXPECT_EQ(total.read(), ints{400});
 }
 
-TEST(runtime, host_code_that_touches_device_memory_stops) {
+TEST(Runtime, HostCodeThatTouchesDeviceMemoryStops) {
   const device_ints memory(100);
   volatile int* const pointer = memory;
   EXPECT_DEATH(pointer[3] = 1, "byte 12 of allocation [0-9]+ \\(400 bytes");

@@ -27,7 +27,7 @@ __global__ void shuffle_in_half_a_warp(int* out) {
   __syncthreads();
 }
 
-TEST(waiting, a_deadlock_is_reported_with_every_place) {
+TEST(Waiting, ADeadlockIsReportedWithEveryPlace) {
   expect_outcome([](int* out) { shuffle_in_half_a_warp<<<2, 64>>>(out); }, cudaErrorLaunchTimeout,
                  "deadlock.*waiting_test.cu:[0-9]+, in a shuffle with mask 0xffffffff: 16 threads.*"
                  "waiting_test.cu:[0-9]+, at a barrier: 48 threads");
@@ -37,14 +37,14 @@ __global__ void shuffle(int* out, unsigned mask, int width) {
   out[threadIdx.x] = __shfl_down_sync(mask, 1, 1, width);
 }
 
-TEST(waiting, an_undefined_shuffle_is_reported) {
+TEST(Waiting, AnUndefinedShuffleIsReported) {
   expect_outcome([](int* out) { shuffle<<<1, 32>>>(out, 0xffff, 32); }, cudaErrorIllegalInstruction,
                  "leaves out its own lane.*waiting_test.cu.*16,0,0");
   expect_outcome([](int* out) { shuffle<<<1, 32>>>(out, all_lanes, 12); }, cudaErrorIllegalInstruction,
                  "width");
 }
 
-TEST(waiting, a_shuffle_from_an_absent_lane_gives_nothing_plausible) {
+TEST(Waiting, AShuffleFromAnAbsentLaneGivesNothingPlausible) {
   const device_ints out(2);
   shuffle<<<1, 2>>>(out, all_lanes, 32);
   EXPECT_EQ(out.read(), (ints{1, 0x7ffd7ffd}));
@@ -60,7 +60,7 @@ __global__ void diverge(int* out) {
   }
 }
 
-TEST(waiting, lanes_in_the_other_branch_are_not_active) {
+TEST(Waiting, LanesInTheOtherBranchAreNotActive) {
   const device_ints out(4);
   diverge<<<1, 4>>>(out);
   EXPECT_EQ(out.read(), (ints{0b0101, 0b1010, 0b0101, 0b1010}));
@@ -74,7 +74,7 @@ __global__ void spin_with_activemask(int* flag) {
   }
 }
 
-TEST(waiting, lanes_that_spin_do_not_starve_the_other_branch) {
+TEST(Waiting, LanesThatSpinDoNotStarveTheOtherBranch) {
   const device_ints flag(1);
   spin_with_activemask<<<1, 4>>>(flag);
   EXPECT_EQ(flag.read(), ints{0b1100});
@@ -92,13 +92,13 @@ __global__ void poll_together(int* flag) {
   }
 }
 
-TEST(waiting, an_endless_spin_is_reported) {
+TEST(Waiting, AnEndlessSpinIsReported) {
   expect_outcome([](int* flag) { wait_for_flag<<<3, 64>>>(flag); }, cudaErrorLaunchTimeout,
                  "endless spin.*waiting_test.cu:[0-9]+, at a barrier: 189 threads");
   expect_outcome([](int* flag) { poll_together<<<2, 64>>>(flag); }, cudaErrorLaunchTimeout, "endless spin");
 }
 
-TEST(waiting, a_grid_too_large_to_meet_is_reported) {
+TEST(Waiting, AGridTooLargeToMeetIsReported) {
   expect_outcome([](int* flag) { wait_for_flag<<<20, 1024>>>(flag); }, cudaErrorLaunchTimeout,
                  "unstarted  4 blocks");
 }
@@ -126,7 +126,7 @@ void run_for_a_second(void (*kernel)(int*, int*), int* argument) {
   *stop = 1;
 }
 
-TEST(waiting, a_long_loop_is_not_taken_for_an_endless_spin) {
+TEST(Waiting, ALongLoopIsNotTakenForAnEndlessSpin) {
   expect_outcome([](int* out) { run_for_a_second(count_in_register, out); }, cudaSuccess, "");
   expect_outcome([](int* out) { run_for_a_second(count_in_memory, out); }, cudaSuccess, "");
   expect_outcome([](int*) { run_for_a_second(count_in_memory, nullptr); }, cudaSuccess, "");
@@ -143,7 +143,7 @@ long peak_kilobytes() {
   return usage.ru_maxrss;
 }
 
-TEST(waiting, memory_does_not_grow_with_the_grid) {
+TEST(Waiting, MemoryDoesNotGrowWithTheGrid) {
   const device_ints total(1);
   count_warps<<<1000, 32>>>(total);
   EXPECT_EQ(total.read(), ints{1000});
