@@ -56,6 +56,9 @@ TEST(NoFalseAlarm, MemoryThatACaptureAllocatedIsUsedInIt) {
 }
 
 TEST(NoFalseAlarm, BorrowedMemoryThatWasFreedIsStillRefusedWhereItIsUsed) {
+  // The library's first call allocates for itself, and could be given the freed address.
+  device_buffer<int> first_use(8);
+  fill(first_use, 0);
   int* raw = nullptr;
   throw_on_error(cudaMalloc(&raw, 8 * sizeof(int)));
   throw_on_error(cudaFree(raw));
