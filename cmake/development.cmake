@@ -1,6 +1,7 @@
 # Settings for working on cuguard itself. None of them reaches a project that uses it.
 option(BUILD_TESTING "Build the tests and examples" ON)
 option(CUGUARD_WERROR "Treat compiler warnings as errors" OFF)
+option(CUGUARD_UNITY_BUILD "Compile the library and the emulator in batches of files" OFF)
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -51,23 +52,43 @@ function(cuguard_add_variants name)
   endforeach()
 endfunction()
 
-# A test that is reported as skipped where there is no GPU. The arguments after the name are its command.
+# What `ctest -L gpu` and `ctest -L emulated` need, and no more. The functions below add to them.
+add_custom_target(gpu_tests)
+add_custom_target(emulated_tests)
+
+# A test that is reported as skipped where there is no GPU. The arguments after the name are its command, in
+# which each target is written $<TARGET_FILE:target>.
 function(cuguard_add_gpu_test name)
   add_test(NAME ${name} COMMAND with_gpu ${ARGN})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu)
+  string(REGEX MATCHALL "<TARGET_FILE:[^>]+" targets "${ARGN}")
+  list(TRANSFORM targets REPLACE "<TARGET_FILE:" "")
+  add_dependencies(gpu_tests with_gpu ${targets})
 endfunction()
 
-# The variants of a program, each as a test that passes if it exits with 0.
+# A test that runs an emulated program, with the arguments that follow.
+function(cuguard_add_emulated_test name target)
+  add_test(NAME ${name} COMMAND ${target} ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS emulated)
+  add_dependencies(emulated_tests ${target})
+endfunction()
+
+# The tests <name>.checked and <name>.release, for those of the two variants that exist.
+function(cuguard_test_gpu_variants name)
+  foreach(variant checked release)
+    if(TARGET ${name}_${variant})
+      cuguard_add_gpu_test(${name}.${variant} $<TARGET_FILE:${name}_${variant}>)
+    endif()
+  endforeach()
+endfunction()
+
+# The variants of a program, each as a test <name>.<variant> that passes if it exits with 0.
 function(cuguard_add_tested_variants name)
   cuguard_add_variants(${ARGV})
   if(TARGET ${name}_emulated)
-    add_test(NAME ${name}_emulated COMMAND ${name}_emulated)
+    cuguard_add_emulated_test(${name}.emulated ${name}_emulated)
   endif()
-  foreach(target ${name}_checked ${name}_release)
-    if(TARGET ${target})
-      cuguard_add_gpu_test(${target} $<TARGET_FILE:${target}>)
-    endif()
-  endforeach()
+  cuguard_test_gpu_variants(${name})
 endfunction()
 
 add_executable(with_gpu tests/support/with_gpu.cpp)

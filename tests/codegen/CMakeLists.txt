@@ -3,7 +3,7 @@ add_library(lines_ptx OBJECT lines.cu)
 set_target_properties(lines_ptx PROPERTIES CUDA_PTX_COMPILATION ON CUDA_ARCHITECTURES 90-virtual)
 target_compile_definitions(lines_ptx PRIVATE CUGUARD_CHECKS=1)
 target_link_libraries(lines_ptx PRIVATE cuguard::core)
-add_test(NAME codegen_lines_are_the_users
+add_test(NAME codegen.lines_are_the_users
   COMMAND ${CMAKE_COMMAND} -DPTX=$<TARGET_OBJECTS:lines_ptx> -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/lines.cu
           -P ${CMAKE_CURRENT_SOURCE_DIR}/check_lines.cmake)
 
@@ -17,9 +17,9 @@ foreach(target twins_ptx registers_ptx)
 endforeach()
 
 set(assembler -DPTXAS=${CUDAToolkit_BIN_DIR}/ptxas -DARCHITECTURE=sm_90)
-add_test(NAME codegen_release_kernels_equal_their_raw_twins
+add_test(NAME codegen.release_kernels_equal_their_raw_twins
   COMMAND ${CMAKE_COMMAND} ${assembler} -DREADELF=${CMAKE_READELF} -DPTX=$<TARGET_OBJECTS:twins_ptx> -DEXPECTED=26
           -P ${CMAKE_CURRENT_SOURCE_DIR}/check_twins.cmake)
-add_test(NAME codegen_checked_kernels_fit_1024_threads
+add_test(NAME codegen.checked_kernels_fit_1024_threads
   COMMAND ${CMAKE_COMMAND} ${assembler} -DPTX=$<TARGET_OBJECTS:registers_ptx> -DEXPECTED=24
           -P ${CMAKE_CURRENT_SOURCE_DIR}/check_registers.cmake)

@@ -24,12 +24,12 @@ target_link_libraries(release_half PRIVATE cuguard::core)
 target_compile_definitions(release_half PRIVATE CUGUARD_CHECKS=0)
 
 cuguard_add_emulated_executable(mixed_modes checked_half.cpp $<TARGET_OBJECTS:release_half>)
-add_test(NAME mixed_modes_warn COMMAND mixed_modes)
-set_tests_properties(mixed_modes_warn PROPERTIES
+cuguard_add_emulated_test(mixed_modes.warn mixed_modes)
+set_tests_properties(mixed_modes.warn PROPERTIES
   PASS_REGULAR_EXPRESSION "^cuguard: warning: checked and release files are mixed.*checked_half.cpp.*release_half.cpp")
 
 cuguard_add_emulated_executable(mixed_signatures EXCLUDE_FROM_ALL checked_half.cpp $<TARGET_OBJECTS:release_half>)
 target_compile_definitions(mixed_signatures PRIVATE PASS_A_VIEW)
-add_test(NAME mixed_modes_fail_to_link COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target mixed_signatures)
-set_tests_properties(mixed_modes_fail_to_link PROPERTIES
+add_test(NAME mixed_modes.fail_to_link COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target mixed_signatures)
+set_tests_properties(mixed_modes.fail_to_link PROPERTIES
   RUN_SERIAL ON PASS_REGULAR_EXPRESSION "undefined[^\n]*size_of\\(cuguard::checks_on::device_span")

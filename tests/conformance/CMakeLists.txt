@@ -6,8 +6,8 @@ endif()
 
 cuguard_add_emulated_executable(conformance_emulated ${sources})
 target_link_libraries(conformance_emulated PRIVATE GTest::gtest_main)
-add_test(NAME conformance_emulated COMMAND conformance_emulated)
+cuguard_discover_tests(conformance emulated)
 
 add_executable(conformance_gpu ${sources})
 target_link_libraries(conformance_gpu PRIVATE GTest::gtest_main)
-cuguard_add_gpu_test(conformance_gpu $<TARGET_FILE:conformance_gpu>)
+cuguard_add_gpu_test(conformance.gpu $<TARGET_FILE:conformance_gpu>)

@@ -21,8 +21,8 @@ endif()
 
 foreach(page "${PROJECT_SOURCE_DIR}/README.md" ${pages})
   cmake_path(GET page STEM LAST_ONLY name)
-  add_test(NAME docs_${name}
+  add_test(NAME docs.${name}
     COMMAND "${CMAKE_COMMAND}" "-DPAGE=${page}" "-DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/${name}"
             "-DCOMPILE=${compile}" -P "${CMAKE_CURRENT_SOURCE_DIR}/compile_samples.cmake")
-  set_tests_properties(docs_${name} PROPERTIES LABELS docs)
+  set_tests_properties(docs.${name} PROPERTIES LABELS docs)
 endforeach()

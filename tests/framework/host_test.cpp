@@ -4,20 +4,17 @@
 #include <gtest/gtest.h>
 
 #include <array>
-#include <cstdio>
 #include <cstdlib>
 #include <string>
 
 namespace {
-
-const char* extension_path = nullptr;
 
 class Framework : public testing::Test {
  protected:
   void SetUp() override {
     ASSERT_EQ(cudaMalloc(reinterpret_cast<void**>(&tensor), 8 * sizeof *tensor), cudaSuccess);
     ASSERT_EQ(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), cudaSuccess);
-    extension = dlopen(extension_path, RTLD_NOW | RTLD_LOCAL);
+    extension = dlopen(EXTENSION, RTLD_NOW | RTLD_LOCAL);
     ASSERT_NE(extension, nullptr) << dlerror();
     number = reinterpret_cast<decltype(number)>(dlsym(extension, "extension_number"));
     check = reinterpret_cast<decltype(check)>(dlsym(extension, "extension_check"));
@@ -90,10 +87,5 @@ TEST_F(FrameworkDeathTest, AFaultThatNobodyAsksForIsPrintedAtExitEvenAfterUnload
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   GTEST_FLAG_SET(death_test_style, "threadsafe");  // A forked child cannot use CUDA.
-  if (argc != 2) {
-    std::fprintf(stderr, "usage: %s <extension>\n", argv[0]);
-    return 2;
-  }
-  extension_path = argv[1];
   return RUN_ALL_TESTS();
 }

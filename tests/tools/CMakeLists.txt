@@ -1,9 +1,7 @@
-include(GoogleTest)
-
-cuguard_add_emulated_executable(rewriter_tests rewriter_test.cu strictness_test.cu)
-target_include_directories(rewriter_tests PRIVATE "${PROJECT_SOURCE_DIR}/tests")
-target_link_libraries(rewriter_tests PRIVATE GTest::gtest_main)
-gtest_discover_tests(rewriter_tests TEST_PREFIX tools. DISCOVERY_MODE PRE_TEST PROPERTIES LABELS tools TIMEOUT 60)
+cuguard_add_emulated_executable(tools_emulated rewriter_test.cu strictness_test.cu)
+target_include_directories(tools_emulated PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+target_link_libraries(tools_emulated PRIVATE GTest::gtest_main)
+cuguard_discover_tests(tools emulated LABELS tools TIMEOUT 60)
 
 # The rest build programs of their own, each for one tool, against an emulator that is built for none.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
