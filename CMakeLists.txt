@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(cuguard VERSION 1.0.0 DESCRIPTION "Checked device memory for CUDA C++" LANGUAGES CXX)
+project(cuguard VERSION 1.1.0 DESCRIPTION "Checked device memory for CUDA C++" LANGUAGES CXX)
 
 set(CUGUARD_CHECKS "" CACHE STRING "ON or OFF for all that links cuguard; empty follows NDEBUG")
 option(CUGUARD_INSTALL "Add cuguard to what `cmake --install` installs" ${PROJECT_IS_TOP_LEVEL})
