@@ -26,5 +26,9 @@ target_compile_options(sanitized_core PUBLIC -fsanitize=thread -O0 -g1 PRIVATE -
 target_link_options(sanitized_core INTERFACE -fsanitize=thread)
 target_link_libraries(sanitized_core PRIVATE CUDA::toolkit ${CMAKE_DL_LIBS})
 
-# These objects leave the linker nothing to take from the plain library.
-cuguard_add_suite(threads_sanitized threads_test.cu LIBRARIES sanitized_core VARIANTS emulated)
+# These objects leave the linker nothing to take from the plain library. The suites' `main` is compiled again,
+# since the linker could otherwise pick its uninstrumented copy of an inline function.
+cuguard_add_variants(threads_sanitized SOURCES ../support/main.cpp threads_test.cu
+                     LIBRARIES sanitized_core GTest::gtest VARIANTS emulated)
+target_include_directories(threads_sanitized_emulated PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+cuguard_discover_tests(threads_sanitized emulated)
