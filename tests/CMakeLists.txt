@@ -54,6 +54,7 @@ endforeach()
 
 add_subdirectory(catalogue)
 add_subdirectory(codegen)
+add_subdirectory(compatibility)
 add_subdirectory(compile_fail)
 add_subdirectory(configurations)
 add_subdirectory(conformance)
