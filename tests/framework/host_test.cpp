@@ -14,7 +14,7 @@ class Framework : public testing::Test {
   void SetUp() override {
     ASSERT_EQ(cudaMalloc(reinterpret_cast<void**>(&tensor), 8 * sizeof *tensor), cudaSuccess);
     ASSERT_EQ(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), cudaSuccess);
-    extension = dlopen(EXTENSION, RTLD_NOW | RTLD_LOCAL);
+    extension = dlopen(PLUGIN, RTLD_NOW | RTLD_LOCAL);
     ASSERT_NE(extension, nullptr) << dlerror();
     number = reinterpret_cast<decltype(number)>(dlsym(extension, "extension_number"));
     check = reinterpret_cast<decltype(check)>(dlsym(extension, "extension_check"));
