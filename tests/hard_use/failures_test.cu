@@ -349,6 +349,9 @@ TEST(FailingCall, PoisonNeverLandsOnWhatAnotherStreamWrote) {
     });
     if (written) {
       EXPECT_EQ(contents(buffer), ints(n, 0));
+    } else {
+      // If it was the wait that failed, the fill is still queued, and the buffer is freed on another stream.
+      EXPECT_EQ(cudaStreamSynchronize(writer.get()), cudaSuccess);
     }
   });
 }

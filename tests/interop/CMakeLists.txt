@@ -13,3 +13,6 @@ endif()
 foreach(target thrust_checked thrust_release cccl_checked cccl_release)
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xcompiler=-Wno-maybe-uninitialized>)
 endforeach()
+
+# Thrust's device_reference binds a reference to a null pointer.
+target_compile_options(thrust_emulated PRIVATE -fno-sanitize=null)

@@ -38,6 +38,7 @@ TEST(EndingsDeathTest, AbortAndSoAssertAndAnUncaughtException) {
 }
 
 TEST(EndingsDeathTest, ACrash) {
+  setenv("ASAN_OPTIONS", "handle_sigfpe=0", 1);  // AddressSanitizer would take the signal.
   EXPECT_EXIT((fail_unnoticed(), std::raise(SIGFPE)), KilledBySignal(SIGFPE), the_report);
 }
 
@@ -73,6 +74,7 @@ TEST(EndingsDeathTest, AProgramThatMakesNoHostCall) {
 }
 
 TEST(EndingsDeathTest, AChildLeavesItsParentsFaultToTheParent) {
+  setenv("LSAN_OPTIONS", "detect_leaks=0", 1);  // LeakSanitizer prints a note in a forked child.
   const auto run = [] {
     fail_unnoticed();
     if (fork() == 0) std::exit(0);

@@ -88,13 +88,13 @@ TEST(HangsDeathTest, TrappingEndsTheKernelAtOnce) {
   EXPECT_EXIT(trap(), ExitedWithCode(0), "index 3 of \"out\".*launched.*the thread trapped");
 }
 
-__global__ void crash(int* null) { *null = 1; }
+__global__ void crash(int* nowhere) { *nowhere = 1; }
 
 TEST(HangsDeathTest, AFaultThatACrashFollowedSaysThatTheContextIsLost) {
   const auto run = [] {
     device_buffer<int> out("out", 3);
     launch(support::write_at<int>, {1, 1}, out, 3);
-    crash<<<1, 1>>>(nullptr);
+    crash<<<1, 1>>>(reinterpret_cast<int*>(64));  // UndefinedBehaviorSanitizer would stop at a null one.
     expect_lost(support::caught_by_waiting());
   };
   EXPECT_EXIT(run(), ExitedWithCode(0), "index 3 of \"out\".*lost since, to cudaErrorIllegalAddress");
