@@ -23,7 +23,8 @@ enum class errc {
   uninitialized,
   unordered,
   bad_launch,
-  cuda
+  cuda,
+  data_race
 };
 
 namespace detail {

@@ -1,6 +1,7 @@
 #include "api/call.hpp"
 
 #include "faults/collection.hpp"
+#include "faults/emulator_findings.hpp"
 #include "faults/exit.hpp"
 #include "records/runtime_errors.hpp"
 #include "records/source_files.hpp"
@@ -12,7 +13,10 @@
 namespace cuguard::detail {
 
 source_file::source_file(const char* name, bool checked, link_finder find_link) noexcept {
-  if (checked) watch_for_any_end();
+  if (checked) {
+    watch_for_any_end();
+    claim_emulator_findings();
+  }
   add_source_file(*this, name, checked, find_link);
 }
 
@@ -23,6 +27,7 @@ context_state& enter_context(site at) {
   // A bad value is complained of now, and not only once there is a warning.
   [[maybe_unused]] static const auto policy = settings::warnings();
   watch_for_exit();
+  claim_emulator_findings();
   connect_kernels(current);
   warn_of_mixed_modes(at);
   return current;

@@ -15,6 +15,7 @@ inline void check_call(cudaError_t status, const call_site& call) {
 /// Runs `body`, and turns a failure of the runtime within it into an `error` about the user's call.
 template <class Body>
 decltype(auto) blaming(const call_site& call, Body body) {
+  const calling_for library(emulator::author::library, call.at);
   try {
     return body();
   } catch (const runtime_failure& failed) {

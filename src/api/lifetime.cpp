@@ -10,9 +10,6 @@
 #include "records/runtime_errors.hpp"
 #include "report/messages.hpp"
 
-// Defined only by the emulator, whose reports can then name the buffer.
-extern "C" [[gnu::weak]] void cuguard_emulator_name_allocation(const void* address, const char* description);
-
 namespace cuguard::detail {
 namespace {
 
@@ -93,7 +90,7 @@ opened open_record(buffer_info info, obtain how, const stream_ref& on, site at) 
   try {
     if (how == obtain::allocate && entry.info.bytes() != 0) allocate(entry, at);
     if (entry.info.data != nullptr) {
-      if (how != obtain::borrow && cuguard_emulator_name_allocation != nullptr)
+      if (how != obtain::borrow && runs_on_emulator())
         cuguard_emulator_name_allocation(entry.info.data, describe_buffer(entry.info).c_str());
       tell_checks(&check::allocated, entry, views);
       if (entry.info.is_on_host()) add_pinned(entry.info.data, entry.info.bytes());

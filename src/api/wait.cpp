@@ -4,6 +4,7 @@
 #include "checks/all.hpp"
 #include "checks/stream_conflicts.hpp"
 #include "faults/collection.hpp"
+#include "faults/emulator_findings.hpp"
 #include "faults/watchdog.hpp"
 #include "memory/garbage.hpp"
 #include "memory/repeat_kernel.hpp"
@@ -49,7 +50,7 @@ void wait_for_event(cudaEvent_t event, site at) {
 void wait_for_device_sparing_captures(site at) { wait(wait_sparing_captures, nullptr, at); }
 
 void poll_faults(const work_stream& stream, site at) {
-  if (!is_anything_queued() && !mail_has_arrived()) return;
+  if (!is_anything_queued() && !mail_has_arrived() && !has_emulator_findings()) return;
   if (stream.captured() || is_capturing(cudaStreamLegacy) || any_owned_stream_is_capturing()) return;
   collect_faults(collection::while_running);
   throw_queued_fault(cudaSuccess, at);

@@ -21,6 +21,7 @@ constexpr std::size_t least_looked_at = std::size_t{1} << 18;
 
 /// Sets fresh memory: a pool's in the order of its stream, and any other at once.
 void set_fresh(const record& entry, std::byte* to, std::uint32_t pattern, std::size_t bytes) {
+  const calling_for library(emulator::author::poison);
   const std::size_t unit = pattern == 0 ? 1 : word_bytes;
   check_cuda(entry.info.is_stream_ordered()
                  ? enqueue_fill({to, bytes / unit}, bytes_of(&pattern), unit, work_stream(entry.on.get()))

@@ -151,6 +151,7 @@ context_scope context_state::enter() const noexcept {
 }
 
 cudaError_t context_state::copy_now(void* to, const void* from, std::size_t bytes) noexcept {
+  const calling_for library(emulator::author::bookkeeping);
   const context_scope scope(handle);
   const relaxed_capture relaxed;
   const cudaError_t status = cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, private_stream);
@@ -162,6 +163,7 @@ cudaError_t context_state::copy_now(void* to, const void* from, std::size_t byte
 cudaError_t context_state::set_now(void* to, std::uint32_t pattern, std::size_t bytes) noexcept try {
   constexpr std::size_t page = 4096;
   constexpr std::size_t chunk = std::size_t{256} << 10;
+  const calling_for library(emulator::author::bookkeeping);
   const context_scope scope(handle);
   const relaxed_capture relaxed;
   cudaError_t status = cudaSuccess;

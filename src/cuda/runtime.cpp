@@ -4,9 +4,6 @@
 
 #include <atomic>
 
-// Defined only by the emulator.
-extern "C" [[gnu::weak]] bool cuguard_emulator_has_started();
-
 namespace cuguard::detail {
 
 bool kills_context(cudaError_t status) noexcept {
@@ -15,8 +12,6 @@ bool kills_context(cudaError_t status) noexcept {
   return code == 226 || code == 700 || code == 702 || code == 710 || (code >= 714 && code <= 719) ||
          code == 721 || code == 810 || code == 911;
 }
-
-bool runs_on_emulator() noexcept { return cuguard_emulator_has_started != nullptr; }
 
 bool cuda_has_started() noexcept {
   if (runs_on_emulator()) return cuguard_emulator_has_started();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cuda/driver.hpp"
+#include "cuda/emulator.hpp"
 
 #include <optional>
 
@@ -33,8 +34,6 @@ bool kills_context(cudaError_t status) noexcept;
 
 /// Whether the program has initialised CUDA. Asking does not.
 bool cuda_has_started() noexcept;
-
-bool runs_on_emulator() noexcept;
 
 /// Whether the caller is a host function or a callback that a stream is running.
 bool is_in_host_function() noexcept;

@@ -3,10 +3,12 @@ add_executable(cuguard_rewriter
   rewriter/declarator.cpp
   rewriter/device_code.cpp
   rewriter/device_variables.cpp
+  rewriter/instrumentation.cpp
   rewriter/kernels.cpp
   rewriter/launches.cpp
   rewriter/loops.cpp
   rewriter/main.cpp
+  rewriter/named_arrays.cpp
   rewriter/shared_variables.cpp
   rewriter/source.cpp
   rewriter/tokens.cpp
@@ -35,11 +37,31 @@ add_library(cuguard_emulator SHARED
   api/streams.cpp
   api/transfers.cpp
   api/variables.cpp
+  checks/access_hooks.cpp
+  checks/address_map.cpp
+  checks/atomic_hooks.cpp
+  checks/barriers.cpp
+  checks/call_paths.cpp
+  checks/findings.cpp
+  checks/history.cpp
+  checks/launch_facts.cpp
+  checks/launch_watch.cpp
+  checks/operand_hooks.cpp
+  checks/operands.cpp
+  checks/ordering.cpp
+  checks/races.cpp
+  checks/regions.cpp
+  checks/strays.cpp
+  checks/transfers.cpp
+  checks/unordered.cpp
+  checks/unwritten_reads.cpp
+  checks/written_bytes.cpp
   device/arena.cpp
   device/block.cpp
   device/fiber.cpp
   device/grid.cpp
   device/lanes.cpp
+  device/settings.cpp
   device/shared_memory.cpp
   device/spin_watch.cpp
   device/wait_report.cpp
@@ -52,13 +74,16 @@ add_library(cuguard_emulator SHARED
   runtime/faults.cpp
   runtime/runtime_call.cpp
   runtime/graph.cpp
+  runtime/kernel_run.cpp
   runtime/kernels.cpp
   runtime/machine.cpp
   runtime/memory.cpp
   runtime/pageable.cpp
+  runtime/process_end.cpp
   runtime/scheduler.cpp
-  runtime/symbols.cpp
-  runtime/variables.cpp)
+  runtime/variables.cpp
+  symbols/source_lines.cpp
+  symbols/symbols.cpp)
 add_library(cuguard::emulator ALIAS cuguard_emulator)
 set_target_properties(cuguard_emulator PROPERTIES
   EXPORT_NAME emulator

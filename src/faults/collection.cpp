@@ -3,6 +3,7 @@
 #include "checks/unwritten.hpp"
 #include "cuda/forever.hpp"
 #include "faults/attribution.hpp"
+#include "faults/emulator_findings.hpp"
 #include "faults/watchdog.hpp"
 #include "records/launch_log.hpp"
 #include "records/source_files.hpp"
@@ -139,6 +140,7 @@ void collect_faults(collection when) {
   }
   mail taken = take_mail(when);
   queue_reports(std::move(taken.failures), taken.overflowed, when);
+  queue_emulator_findings();
 }
 
 }  // namespace cuguard::detail

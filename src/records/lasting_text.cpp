@@ -26,17 +26,19 @@ struct recent_text {
 
 }  // namespace
 
+const char* lasting_copy(std::string_view text) {
+  auto& table = forever<text_table>();
+  const std::lock_guard lock(table.mutex);
+  const auto found = table.texts.find(text);
+  return (found != table.texts.end() ? found : table.texts.emplace(text).first)->c_str();
+}
+
 const char* lasting(const char* literal) noexcept try {
   if (literal == nullptr) return nullptr;
   thread_local recent_text recent[31];  // Every launch and allocation comes here.
   recent_text& entry = recent[reinterpret_cast<std::uintptr_t>(literal) % std::size(recent)];
-  if (entry.literal != literal || entry.unloadings != unloadings()) {
-    auto& table = forever<text_table>();
-    const std::lock_guard lock(table.mutex);
-    auto found = table.texts.find(literal);
-    if (found == table.texts.end()) found = table.texts.emplace(literal).first;
-    entry = {literal, found->c_str(), unloadings()};
-  }
+  if (entry.literal != literal || entry.unloadings != unloadings())
+    entry = {literal, lasting_copy(literal), unloadings()};
   return entry.copy;
 } catch (const std::bad_alloc&) {
   return "";

@@ -4,10 +4,15 @@
 
 #include <cuguard/element.hpp>
 
+#include <string_view>
+
 namespace cuguard::detail {
 
 /// A copy that lasts until the process ends, and is the same for equal texts. Empty if there is no memory.
 const char* lasting(const char* literal) noexcept;
+
+/// The same for text that is no literal.
+const char* lasting_copy(std::string_view text);
 
 inline site lasting(site at) noexcept { return {lasting(at.file), at.line}; }
 inline element lasting(element type) noexcept { return {type.bytes, lasting(type.signature)}; }

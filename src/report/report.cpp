@@ -24,6 +24,7 @@ const char* title(errc kind) {
     case errc::uninitialized: return "uninitialized";
     case errc::unordered: return "unordered";
     case errc::bad_launch: return "bad launch";
+    case errc::data_race: return "data race";
     case errc::cuda: break;
   }
   return "CUDA error";
@@ -38,7 +39,7 @@ error render(const report& finding, const char* prefix, site at) {
   };
   if (!finding.deferred) append("at", place(at));
   for (const report::line& line : finding.lines) append(line.label, line.text);
-  if (finding.deferred) append("detected", place(at));
+  if (finding.deferred && !finding.names_its_line) append("detected", place(at));
   append("hint", finding.advice);
   error_info info = finding.info;
   info.context_lost |= is_context_lost();

@@ -24,7 +24,8 @@ struct report {
   std::string headline;
   std::vector<line> lines;
   std::string advice;
-  bool deferred = false;  // Found after the fact: the line that throws it is not the one at fault.
+  bool deferred = false;        // Found after the fact: the line that throws it is not the one at fault.
+  bool names_its_line = false;  // A deferred warning, which is given under the line at fault.
 };
 
 error to_error(const report& finding, site thrown_at);

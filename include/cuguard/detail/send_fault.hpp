@@ -109,6 +109,7 @@ __device__ __forceinline__ void write_message(volatile fault_message& message, c
 }
 
 [[maybe_unused]] static __device__ CUGUARD_COLD void send_fault(const volatile failure& f) {
+  this_thread::begin_failing();
   file_link& link = this_files_link;
   mailbox* const box = static_cast<volatile fault_route&>(link.route).box;
   const int slots = box != nullptr ? int{mailbox_slots} : int{slots_per_grid};

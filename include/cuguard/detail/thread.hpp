@@ -21,6 +21,7 @@ inline std::uint32_t dynamic_shared_bytes() {
 inline bool is_shared(word address) {
   return emulator::is_shared_memory(reinterpret_cast<const void*>(address));
 }
+inline void begin_failing() { emulator::note_failing_thread(); }
 [[noreturn]] inline void exit() { emulator::exit_thread(); }
 inline void trap() { emulator::trap_thread(); }
 
@@ -28,7 +29,7 @@ inline void trap() { emulator::trap_thread(); }
 inline word take(word& owner, word mine) { return owner != 0 ? owner : std::exchange(owner, mine); }
 inline void increment(word& counter) { ++counter; }
 template <class T>
-void raise(T& value, T floor) {
+CUGUARD_UNSEEN void raise(T& value, T floor) {
   if (value < floor) value = floor;
 }
 inline void publish(std::uint32_t& flag, std::uint32_t value) {
@@ -42,15 +43,17 @@ inline const bool relies_on_launch = std::getenv(CUGUARD_DETAIL_TRUST_VARIABLE) 
 inline constexpr bool relies_on_launch = false;
 #endif
 
-inline std::uint32_t read_state(const std::uint32_t* state) { return *state; }
-inline std::uint32_t read_word(std::uintptr_t address) {
+CUGUARD_UNSEEN inline std::uint32_t read_state(const std::uint32_t* state) { return *state; }
+CUGUARD_UNSEEN inline std::uint32_t read_word(std::uintptr_t address) {
   std::uint32_t value;
   __builtin_memcpy(&value, reinterpret_cast<const void*>(address), sizeof value);
   return value;
 }
-inline unsigned read_byte(std::uintptr_t address) { return *reinterpret_cast<const unsigned char*>(address); }
+CUGUARD_UNSEEN inline unsigned read_byte(std::uintptr_t address) {
+  return *reinterpret_cast<const unsigned char*>(address);
+}
 // Not through a char, which the compiler would have to assume changes everything.
-inline void set_byte(std::uintptr_t address) {
+CUGUARD_UNSEEN inline void set_byte(std::uintptr_t address) {
   enum class mark : unsigned char { set = 1 };
   *reinterpret_cast<volatile mark*>(address) = mark::set;
 }
@@ -74,6 +77,8 @@ __device__ __forceinline__ std::uint32_t dynamic_shared_bytes() {
   asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(bytes));
   return bytes;
 }
+
+__device__ __forceinline__ void begin_failing() {}
 
 /// Unlike a trap, this leaves the context alive. Barriers and shuffles do not wait for the thread. It is not
 /// `[[noreturn]]`, because nvcc does not unroll a loop that has a second way out.

@@ -34,6 +34,7 @@ template <class Call>
 
 template <class Call>
 __global__ void thrust_algorithm(Call call) {
+  emulator::allow_host_memory();
   call_out_of_line(call);
 }
 

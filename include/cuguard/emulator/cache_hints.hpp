@@ -25,11 +25,21 @@ T load_cached(const T* address) noexcept {
   return *address;
 }
 
+template <class T>
+CUGUARD_UNSEEN void copy_unseen(T& to, const T* from) noexcept {
+  __builtin_memcpy(static_cast<void*>(&to), from, sizeof(T));
+}
+
 /// A load that goes past the first-level cache can poll what another block writes.
 template <class T>
 T load_afresh(const T* address) noexcept {
-  __threadfence_block();
-  return load_cached(address);
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  note_spin();
+  require_aligned(address);
+  if (is_watched_file) note_coherent_load(address, sizeof(T));
+  T value;
+  copy_unseen(value, address);
+  return value;
 }
 
 }  // namespace cuguard::detail::emulator

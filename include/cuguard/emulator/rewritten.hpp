@@ -3,7 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include <cuguard/emulator/thread.hpp>
+#include <cuguard/emulator/synchronization.hpp>
 
 namespace cuguard::detail::emulator {
 
@@ -11,7 +11,8 @@ namespace cuguard::detail::emulator {
 /// deduction and conversions are the compiler's business, and the kernel's prologue queues the launch.
 class launch_site {
  public:
-  launch_site(dim3 grid, dim3 block, std::size_t shared_bytes = 0, cudaStream_t stream = nullptr) noexcept;
+  launch_site(dim3 grid, dim3 block, std::size_t shared_bytes = 0, cudaStream_t stream = nullptr,
+              CUGUARD_CALL_SITE) noexcept;
   launch_site(const launch_site&) = delete;
   launch_site& operator=(const launch_site&) = delete;
   ~launch_site();
@@ -24,6 +25,7 @@ class launch_site {
   dim3 block_;
   std::size_t shared_bytes_;
   cudaStream_t stream_;
+  call_site site_;
   launch_site* enclosing_;
   bool is_launched_ = false;
 };
@@ -46,7 +48,7 @@ class kernel_entry<void(P...), Kernel, MaxThreads, StoredParameters> {
   using traits = kernel_traits<void(P...)>;
 
   static bool enrol() {
-    kernel_signature signature = traits::signature(&traits::template run<Kernel>);
+    kernel_signature signature = traits::signature(traits::template run<Kernel>);
     signature.max_threads = MaxThreads;
     signature.stored_parameters = StoredParameters;
     register_signature(reinterpret_cast<const void*>(Kernel), signature);
@@ -69,7 +71,9 @@ static inline cudaStream_t file_default_stream() noexcept { return cudaStreamPer
 static inline cudaStream_t file_default_stream() noexcept { return cudaStreamLegacy; }
 #endif
 
-void register_shared_variable(const volatile void* address, std::size_t bytes) noexcept;
+/// Only a variable of a watched file has a name, and `shared_margin` bytes to itself on each side.
+void register_shared_variable(const volatile void* address, std::size_t bytes,
+                              const char* name = nullptr) noexcept;
 
 /// `__shared__` variables are statics, which are set aside when blocks take turns.
 template <class... T>
@@ -78,6 +82,23 @@ bool register_shared(T&... variables) noexcept {
   (register_shared_variable(__builtin_addressof(variables), sizeof(T)), ...);
   return true;
 }
+
+inline constexpr std::size_t shared_margin = 32 * 1024;
+
+/// In a watched file `__shared__ T name;` becomes a reference to the `value` of a static one of these, so
+/// that a stray access hits no other variable.
+template <class T>
+struct alignas(1024) lone_shared {
+  bool enrol(const char* name) noexcept {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): as above
+    register_shared_variable(__builtin_addressof(value), sizeof(T), name);
+    return true;
+  }
+
+  char before[shared_margin];
+  T value;
+  char after[shared_margin];
+};
 
 /// Every block sees its dynamic shared memory at this one address.
 void* dynamic_shared_base() noexcept;

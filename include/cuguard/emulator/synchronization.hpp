@@ -31,8 +31,14 @@ barrier_votes vote_at_barrier(bool in_favour, call_site site) noexcept;
 void yield_thread(call_site site = call_site::here()) noexcept;
 
 /// Says that the caller may be spinning on a value that another thread has to write.
-inline void note_spin(call_site site = call_site::here()) noexcept {
+CUGUARD_UNSEEN inline void note_spin(call_site site = call_site::here()) noexcept {
   if (in_kernel() && --this_block.spins_before_yield == 0) yield_thread(site);
+}
+
+inline void fence(fence_scope scope, call_site site) noexcept {
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  if (is_watched_file) note_fence(scope);
+  note_spin(site);
 }
 
 }  // namespace cuguard::detail::emulator
@@ -57,15 +63,16 @@ inline int __syncthreads_or(int predicate, CUGUARD_CALL_SITE) noexcept {
 
 // Kernel threads share one host thread, so only the host can observe a reordering by the CPU.
 inline void __threadfence_block(CUGUARD_CALL_SITE) noexcept {
-  __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  cuguard::detail::emulator::note_spin(site);
+  cuguard::detail::emulator::fence(cuguard::detail::emulator::fence_scope::block, site);
 }
 
-inline void __threadfence(CUGUARD_CALL_SITE) noexcept { __threadfence_block(site); }
+inline void __threadfence(CUGUARD_CALL_SITE) noexcept {
+  cuguard::detail::emulator::fence(cuguard::detail::emulator::fence_scope::device, site);
+}
 
 inline void __threadfence_system(CUGUARD_CALL_SITE) noexcept {
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
-  cuguard::detail::emulator::note_spin(site);
+  __threadfence(site);
 }
 
 inline void __nanosleep(unsigned, CUGUARD_CALL_SITE) noexcept {

@@ -5,15 +5,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cuguard/emulator/watching.hpp>
 #include <type_traits>
 #include <utility>
 
 // Only one kernel thread runs at any moment, so these are plain variables, which a debugger can print.
 extern "C" {
-extern uint3 threadIdx;
-extern uint3 blockIdx;
-extern dim3 blockDim;
-extern dim3 gridDim;
+extern CUGUARD_CONST_IF_WATCHED uint3 threadIdx;
+extern CUGUARD_CONST_IF_WATCHED uint3 blockIdx;
+extern CUGUARD_CONST_IF_WATCHED dim3 blockDim;
+extern CUGUARD_CONST_IF_WATCHED dim3 gridDim;
 }
 
 namespace cuguard::detail::emulator {
@@ -29,7 +30,7 @@ struct block_context {
 };
 
 extern block_context this_block;
-[[gnu::tls_model("initial-exec")]] extern __thread bool running_kernel;
+[[gnu::tls_model("initial-exec")]] extern __thread CUGUARD_CONST_IF_WATCHED bool running_kernel;
 
 /// Whether the caller is a thread of a kernel. The functions below require that it is.
 inline bool in_kernel() noexcept { return running_kernel; }
@@ -48,6 +49,7 @@ inline std::uint64_t grid_id() noexcept { return this_block.grid_id; }
 inline void* dynamic_shared_memory() noexcept { return this_block.dynamic_shared; }
 inline std::size_t dynamic_shared_bytes() noexcept { return this_block.dynamic_shared_bytes; }
 
+#if !CUGUARD_WATCHED
 /// Makes the caller the block's next thread, if one has yet to start.
 inline bool start_next_thread() noexcept {
   if (this_block.unstarted_threads == 0) return false;
@@ -66,6 +68,7 @@ inline bool start_next_thread() noexcept {
   }
   return true;
 }
+#endif
 
 struct parameter_layout {
   std::size_t size;
@@ -78,7 +81,9 @@ struct kernel_signature {
   const parameter_layout* parameters;
   std::size_t parameter_count;
   /// Runs threads one after another until none is left to start. Those that never wait need no switch.
+  /// Null for a kernel of a watched file, whose threads the emulator starts itself.
   void (*run_threads)(const void* kernel, void* const* arguments);
+  void (*run_one_thread)(const void* kernel, void* const* arguments);
   /// From `__launch_bounds__`; 0 without.
   unsigned max_threads = 0;
   /// A bit for each parameter whose value the kernel writes to memory.
@@ -98,7 +103,9 @@ class argument_bytes {
   static constexpr parameter_layout layout{
       sizeof(stored), alignof(stored), std::is_pointer_v<P> && !std::is_function_v<std::remove_pointer_t<P>>};
 
-  explicit argument_bytes(const void* source) noexcept { __builtin_memcpy(bytes_, source, layout.size); }
+  CUGUARD_UNSEEN explicit argument_bytes(const void* source) noexcept {
+    __builtin_memcpy(bytes_, source, layout.size);
+  }
 
   /// `Declared` is `P` with the qualifiers that a function's type drops, such as `__restrict__`.
   template <class Declared>
@@ -108,9 +115,9 @@ class argument_bytes {
     return argument_bytes(std::is_reference_v<P> ? &address : address);
   }
 
-  void* data() noexcept { return bytes_; }
+  CUGUARD_UNSEEN void* data() noexcept { return bytes_; }
 
-  P&& get() noexcept {
+  CUGUARD_UNSEEN P&& get() noexcept {
     stored& value = *static_cast<stored*>(data());
     if constexpr (std::is_reference_v<P>) {
       return static_cast<P&&>(*value);
@@ -134,13 +141,22 @@ struct kernel_traits<void(P...)> {
   static constexpr parameter_layout layouts[] = {argument_bytes<P>::layout..., {0, 1}};
 
   template <std::size_t... I>
-  static void call(pointer kernel, [[maybe_unused]] void* const* arguments, std::index_sequence<I...>) {
+  CUGUARD_UNSEEN static void call(pointer kernel, [[maybe_unused]] void* const* arguments,
+                                  std::index_sequence<I...>) {
     kernel(argument_bytes<P>(arguments[I]).get()...);
   }
 
+  CUGUARD_UNSEEN static void run_one(const void* kernel, void* const* arguments) {
+    call(reinterpret_cast<pointer>(const_cast<void*>(kernel)), arguments, std::index_sequence_for<P...>{});
+  }
+
+#if CUGUARD_WATCHED
+  template <pointer>
+  static constexpr std::nullptr_t run = nullptr;
+  static constexpr std::nullptr_t run_any = nullptr;
+#else
   static void run_any(const void* kernel, void* const* arguments) {
-    const auto function = reinterpret_cast<pointer>(const_cast<void*>(kernel));
-    while (start_next_thread()) call(function, arguments, std::index_sequence_for<P...>{});
+    while (start_next_thread()) run_one(kernel, arguments);
   }
 
   /// Like `run_any`, but with the kernel inlined into the loop: passing views costs more than checking them.
@@ -159,9 +175,10 @@ struct kernel_traits<void(P...)> {
       }
     }(argument_bytes<P>(arguments[I])...);
   }
+#endif
 
   static constexpr kernel_signature signature(void (*run_threads)(const void*, void* const*)) {
-    return {layouts, sizeof...(P), run_threads};
+    return {layouts, sizeof...(P), run_threads, &run_one};
   }
 };
 
@@ -169,7 +186,7 @@ struct kernel_traits<void(P...)> {
 template <class... P>
 void register_kernel(void (*kernel)(P...)) {
   using traits = kernel_traits<void(P...)>;
-  register_signature(reinterpret_cast<const void*>(kernel), traits::signature(&traits::run_any));
+  register_signature(reinterpret_cast<const void*>(kernel), traits::signature(traits::run_any));
 }
 
 }  // namespace cuguard::detail::emulator

@@ -12,11 +12,14 @@ namespace cuguard::detail::emulator {
 /// Ends the running kernel with an error that lasts until the process ends.
 [[noreturn]] void abort_kernel(cudaError_t status) noexcept;
 
+/// Reports the access if the kernel is being checked, and makes it fail as on a card.
+[[noreturn]] void reject_misaligned(const void* address, std::size_t alignment) noexcept;
+
 /// A card wants an access aligned to its size, where a CPU would carry on.
 template <class T>
 void require_aligned(const T* address) noexcept {
   if (reinterpret_cast<std::uintptr_t>(address) % sizeof(T) != 0 && in_kernel())
-    abort_kernel(cudaErrorMisalignedAddress);
+    reject_misaligned(address, sizeof(T));
 }
 
 }  // namespace cuguard::detail::emulator

@@ -1,6 +1,7 @@
 // Allocating device, managed and pinned memory, and asking about pointers.
 #include <algorithm>
 
+#include "checks/regions.hpp"
 #include "runtime/runtime_call.hpp"
 
 namespace cuguard::detail::emulator {
@@ -20,6 +21,10 @@ void allocate_rows(machine& m, void** result, std::size_t& pitch, std::size_t wi
   std::size_t bytes = 0;
   require(pitch >= width && !__builtin_mul_overflow(pitch, rows, &bytes), cudaErrorMemoryAllocation);
   allocate(m, result, bytes, memory_kind::device);
+  // Programs copy a row's padding along with it.
+  if (const auto made = region_table::instance().find(*result)) {
+    for (std::size_t row = 0; row < rows; ++row) made->written.set(row * pitch + width, pitch - width, true);
+  }
 }
 
 void free_after_work(machine& m, void* address, std::initializer_list<memory_kind> kinds,

@@ -3,7 +3,7 @@
 
 #include "runtime/kernels.hpp"
 #include "runtime/runtime_call.hpp"
-#include "runtime/symbols.hpp"
+#include "symbols/symbols.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {

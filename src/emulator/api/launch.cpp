@@ -3,13 +3,14 @@
 #include <cuguard/emulator/rewritten.hpp>
 #include <exception>
 
+#include "checks/regions.hpp"
 #include "device/fatal.hpp"
+#include "device/kernel_call.hpp"
 #include "device/limits.hpp"
-#include "runtime/faults.hpp"
+#include "runtime/kernel_run.hpp"
 #include "runtime/kernels.hpp"
 #include "runtime/pageable.hpp"
 #include "runtime/runtime_call.hpp"
-#include "runtime/variables.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {
@@ -19,15 +20,6 @@ thread_local launch_site* innermost_site = nullptr;
 bool fits(dim3 extent, const unsigned (&limit)[3]) {
   return extent.x != 0 && extent.y != 0 && extent.z != 0 && extent.x <= limit[0] && extent.y <= limit[1] &&
          extent.z <= limit[2];
-}
-
-// The grid is made when the operation first runs, so a copy of the operation is a run of its own.
-operation kernel_operation(std::shared_ptr<const kernel_call> call, int device) {
-  return {[call = std::move(call), device, run = std::shared_ptr<grid>()]() mutable {
-    if (!run) run = std::make_shared<grid>(*call);
-    const variables_in_place variables(device);
-    return run_watched(*run);
-  }};
 }
 
 void launch(machine& m, const void* kernel, const launch_shape& shape, void** arguments,
@@ -41,7 +33,7 @@ void launch(machine& m, const void* kernel, const launch_shape& shape, void** ar
   require(target->device == host_thread::current().device, cudaErrorInvalidResourceHandle);
   const device_arguments checked(m.memory, signature, arguments);
   auto call = std::make_shared<kernel_call>(kernel, signature, shape, checked.get());
-  m.submit(*target, cudaGraphNodeTypeKernel, kernel_operation(std::move(call), target->device));
+  m.submit(*target, cudaGraphNodeTypeKernel, kernel_operation(m.memory, std::move(call), target->device));
   if (m.launches_block && !target->capturing) m.work.wait({target->end()});
 }
 
@@ -65,11 +57,13 @@ bool is_hint(const cudaLaunchAttribute& attribute) {
 
 }  // namespace
 
-launch_site::launch_site(dim3 grid, dim3 block, std::size_t shared_bytes, cudaStream_t stream) noexcept
+launch_site::launch_site(dim3 grid, dim3 block, std::size_t shared_bytes, cudaStream_t stream,
+                         call_site site) noexcept
     : grid_(grid),
       block_(block),
       shared_bytes_(shared_bytes),
       stream_(stream),
+      site_(site),
       enclosing_(std::exchange(innermost_site, this)) {
   if (in_kernel()) fatal("a kernel launched a kernel, and dynamic parallelism is not supported");
 }
@@ -85,8 +79,10 @@ void launch_site::launch(const void* kernel, void** arguments, cudaStream_t defa
   launch_site* const site = innermost_site;
   if (!site) fatal("host code called a kernel like a function; launch it with <<<grid, block>>>");
   site->is_launched_ = true;
+  const caller outer = std::exchange(current_caller(), {author::program, site->site_.file, site->site_.line});
   cudaLaunchKernel(kernel, site->grid_, site->block_, arguments, site->shared_bytes_,
                    site->stream_ ? site->stream_ : default_stream);
+  current_caller() = outer;
 }
 
 }  // namespace cuguard::detail::emulator

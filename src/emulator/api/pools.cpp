@@ -24,7 +24,8 @@ allocation* reuse(machine& m, stream& target, std::size_t bytes, int device) {
 
 allocation& find_room(machine& m, stream& target, std::size_t bytes, int device) {
   require(bytes <= m.memory.capacity(), cudaErrorMemoryAllocation);
-  allocation* made = target.capturing ? nullptr : reuse(m, target, bytes, device);
+  allocation* made =
+      target.capturing || m.memory.device_memory().is_sparse() ? nullptr : reuse(m, target, bytes, device);
   if (!made) made = m.memory.allocate(bytes, memory_kind::pooled, device);
   if (made) return *made;
   m.work.wait(m.work.work_of(device));  // Queued frees may make room.

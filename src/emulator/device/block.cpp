@@ -3,6 +3,7 @@
 #include <cuguard/emulator/rewritten.hpp>
 
 #include "device/fatal.hpp"
+#include "device/observer.hpp"
 #include "device/wait_report.hpp"
 
 extern "C" {
@@ -42,7 +43,8 @@ void block::start(uint3 index) noexcept {
 
 cudaError_t block::run() {
   const launch_shape& shape = call_.shape();
-  if (std::exchange(status_, cudaSuccess) == cudaErrorNotReady) shared_.restore();
+  const bool is_new = std::exchange(status_, cudaSuccess) != cudaErrorNotReady;
+  if (!is_new) shared_.restore();
   gridDim = shape.grid;
   blockDim = shape.block;
   blockIdx = index_;
@@ -50,6 +52,7 @@ cudaError_t block::run() {
   patience_ = 64 + 4 * static_cast<int>(shape.threads_per_block());
 
   running_block = this;
+  if (running_observer) running_observer->block_runs(*this, is_new);
   running_kernel = true;
   host_.switch_to(choose_next());
   running_kernel = false;
@@ -70,8 +73,14 @@ block& block::running() noexcept {
 }
 
 void block::work() noexcept {
-  running_block->call_.run_threads();
-  running_block->exit_thread();
+  block& self = *running_block;
+  if (!self.call_.is_watched()) self.call_.run_threads();
+  while (start_next_thread()) {
+    if (running_observer) running_observer->thread_starts(self.current_->stack);
+    self.call_.run_one_thread();
+    if (running_observer) running_observer->thread_stops();
+  }
+  self.exit_thread();
 }
 
 fiber& block::choose_next() noexcept {
@@ -93,6 +102,7 @@ void block::unblock() noexcept {
   std::swap(ready_, at_barrier_);
   last_votes_ = std::exchange(votes_, {});
   barrier_since_yield_ = true;
+  if (running_observer) running_observer->barrier_opens();
 }
 
 // Every live thread must have started and be suspended.
@@ -113,6 +123,7 @@ void block::settle_warps() noexcept {
 }
 
 worker& block::prepare_to_wait(wait_kind wait, call_site site) noexcept {
+  if (running_observer) running_observer->thread_stops();
   worker& self = *current_;
   self.thread = threadIdx;
   self.wait = wait;
@@ -123,6 +134,7 @@ worker& block::prepare_to_wait(wait_kind wait, call_site site) noexcept {
 void block::suspend(worker& self) noexcept {
   fiber& next = status_ == cudaSuccess ? choose_next() : host_;
   if (&next != &self.stack) self.stack.switch_to(next);
+  if (running_observer) running_observer->thread_resumes(self.stack);
 }
 
 void block::retire_for(fiber& next, worker& retiring) noexcept {
@@ -175,6 +187,7 @@ void block::yield(call_site site) noexcept {
 }
 
 void block::exit_thread() noexcept {
+  if (running_observer) running_observer->thread_stops();
   worker& self = *current_;
   retire_for(choose_next(), self);
 }
@@ -184,8 +197,12 @@ void block::abort(cudaError_t status) noexcept {
   retire_for(host_, *current_);
 }
 
-void wait_at_barrier(call_site site) noexcept { block::running().wait_at_barrier(site); }
+void wait_at_barrier(call_site site) noexcept {
+  if (in_kernel() && running_observer) running_observer->thread_reaches_barrier(__builtin_return_address(0));
+  block::running().wait_at_barrier(site);
+}
 barrier_votes vote_at_barrier(bool in_favour, call_site site) noexcept {
+  if (in_kernel() && running_observer) running_observer->thread_reaches_barrier(__builtin_return_address(0));
   return block::running().vote_at_barrier(in_favour, site);
 }
 void yield_thread(call_site site) noexcept { block::running().yield(site); }

@@ -20,7 +20,7 @@ class kernel_call {
  public:
   kernel_call(const void* kernel, const kernel_signature& signature, const launch_shape& shape,
               void* const* arguments)
-      : kernel_(kernel), run_threads_(signature.run_threads), shape_(shape), grid_id_(++last_grid_id_) {
+      : kernel_(kernel), signature_(signature), shape_(shape), grid_id_(++last_grid_id_) {
     for (std::size_t i = 0; i < signature.parameter_count; ++i) {
       const auto* const first = static_cast<const std::byte*>(arguments[i]);
       bytes_.insert(bytes_.end(), first, first + signature.parameters[i].size);
@@ -38,13 +38,18 @@ class kernel_call {
   const launch_shape& shape() const noexcept { return shape_; }
   /// The same in every run, as it is for a graph's kernel on a GPU.
   std::uint64_t grid_id() const noexcept { return grid_id_; }
-  void run_threads() const { run_threads_(kernel_, arguments_.data()); }
+  /// Whether the compiler has put a hook before each of its accesses.
+  bool is_watched() const noexcept { return !signature_.run_threads; }
+
+  void run_threads() const { signature_.run_threads(kernel_, arguments_.data()); }
+  void run_one_thread() const { signature_.run_one_thread(kernel_, arguments_.data()); }
+  const std::vector<std::byte>& argument_storage() const noexcept { return bytes_; }
 
  private:
   static inline std::atomic<std::uint64_t> last_grid_id_{0};
 
   const void* kernel_;
-  void (*run_threads_)(const void*, void* const*);
+  kernel_signature signature_;
   launch_shape shape_;
   std::uint64_t grid_id_;
   std::vector<std::byte> bytes_;

@@ -5,16 +5,13 @@
 #include <mutex>
 
 #include "device/limits.hpp"
+#include "device/settings.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {
 
-struct shared_variable {
-  std::byte* address;
-  std::size_t bytes;
-};
-
-alignas(1024) std::byte dynamic_shared[limits::opt_in_shared_bytes];
+lone_shared<std::byte[limits::opt_in_shared_bytes]> dynamic_storage;
+constexpr auto& dynamic_shared = dynamic_storage.value;
 
 // Variables at namespace scope register from static initialisers, which do not hold the machine's lock.
 std::mutex variables_mutex;
@@ -28,9 +25,30 @@ std::vector<shared_variable>& variables() {
 
 void* dynamic_shared_base() noexcept { return dynamic_shared; }
 
-void register_shared_variable(const volatile void* address, std::size_t bytes) noexcept {
+void poison_shared(void* address, std::size_t bytes) noexcept {
+  std::fill_n(static_cast<std::uint32_t*>(address), (bytes + 3) / 4, shared_poison);
+}
+
+void register_shared_variable(const volatile void* address, std::size_t bytes, const char* name) noexcept {
+  auto* const first = static_cast<std::byte*>(const_cast<void*>(address));
+  if (name && checks_are_allowed()) poison_shared(first, bytes);
   const std::lock_guard lock(variables_mutex);
-  variables().push_back({static_cast<std::byte*>(const_cast<void*>(address)), bytes});
+  variables().push_back({first, bytes, name});
+}
+
+std::optional<shared_variable> find_shared_variable(const void* address) {
+  const std::lock_guard lock(variables_mutex);
+  for (const shared_variable& each : variables()) {
+    const std::size_t margin = each.name ? shared_margin : 0;
+    const auto start = reinterpret_cast<std::uintptr_t>(each.address) - margin;
+    if (reinterpret_cast<std::uintptr_t>(address) - start < each.bytes + 2 * margin) return each;
+  }
+  return std::nullopt;
+}
+
+bool is_near_dynamic_shared(const void* address) noexcept {
+  return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(&dynamic_storage) <
+         sizeof dynamic_storage;
 }
 
 bool is_shared_memory(const void* address) noexcept {
@@ -38,7 +56,7 @@ bool is_shared_memory(const void* address) noexcept {
     return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(v.address) < v.bytes;
   };
   const std::lock_guard lock(variables_mutex);
-  return holds({dynamic_shared, sizeof dynamic_shared}) ||
+  return holds({dynamic_shared, sizeof dynamic_shared, nullptr}) ||
          std::any_of(variables().begin(), variables().end(), holds);
 }
 
@@ -46,7 +64,7 @@ void shared_memory_copy::save(std::size_t dynamic_bytes) {
   const std::lock_guard lock(variables_mutex);
   dynamic_.assign(dynamic_shared, dynamic_shared + dynamic_bytes);
   variables_.clear();
-  for (const auto& [address, bytes] : variables())
+  for (const auto& [address, bytes, name] : variables())
     variables_.insert(variables_.end(), address, address + bytes);
 }
 
@@ -54,7 +72,7 @@ void shared_memory_copy::restore() const noexcept {
   const std::lock_guard lock(variables_mutex);
   std::copy(dynamic_.begin(), dynamic_.end(), dynamic_shared);
   std::size_t offset = 0;
-  for (const auto& [address, bytes] : variables()) {
+  for (const auto& [address, bytes, name] : variables()) {
     if (offset == variables_.size()) break;  // The rest registered after the copy was made.
     std::copy_n(variables_.data() + offset, bytes, address);
     offset += bytes;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "device/observer.hpp"
+
 namespace cuguard::detail::emulator {
 namespace {
 
@@ -48,6 +50,8 @@ bool warp::try_meeting(const warp_request& request, unsigned live, worker_queue&
     return other.operation == request.operation && (other.mask & live) == expected;
   };
   if (select(expected, agrees) != expected) return false;
+  if (running_observer)
+    running_observer->lanes_meet(rank_in_block(first_of(expected).thread) / lanes_per_warp, request.mask);
   release(expected, ready);
   return true;
 }

@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
@@ -57,10 +58,25 @@ command_line compile_command::preprocess(const std::string& cuda_file,
                 {"-E", "-x", "c++", cuda_file, "-o", preprocessed});
 }
 
-command_line compile_command::compile(const std::string& preprocessed) const {
+command_line compile_command::compile(const std::string& preprocessed,
+                                      const command_line& more_options) const {
   // These warnings are about nvcc's pragmas, or depend on comments that are gone by now.
   const command_line quiet = {"-Wno-unknown-pragmas", "-Wno-implicit-fallthrough"};
-  return joined(joined(common_, quiet), {"-c", preprocessed, "-o", output_});
+  return joined(joined(joined(common_, quiet), joined(line_table_options(), more_options)),
+                {"-c", preprocessed, "-o", output_});
+}
+
+bool compile_command::has_option_starting(std::string_view prefix) const noexcept {
+  return std::any_of(common_.begin(), common_.end(),
+                     [&](const std::string& word) { return word.compare(0, prefix.size(), prefix) == 0; });
+}
+
+// addr2line does not find every inlined call in clang's DWARF 5.
+command_line compile_command::line_table_options() const {
+  const auto last = std::find_if(common_.rbegin(), common_.rend(),
+                                 [](const std::string& word) { return word.compare(0, 2, "-g") == 0; });
+  if (last != common_.rend() && *last != "-g0") return {"-gdwarf-4"};
+  return {"-gdwarf-4", "-g1"};
 }
 
 }  // namespace cuguard::detail::emulator

@@ -20,7 +20,11 @@ class compile_command {
 
   /// Preprocesses `cuda_file` in place of the input. This step writes the dependency file.
   command_line preprocess(const std::string& cuda_file, const std::string& preprocessed) const;
-  command_line compile(const std::string& preprocessed) const;
+  command_line compile(const std::string& preprocessed, const command_line& more_options) const;
+
+  bool has_option_starting(std::string_view prefix) const noexcept;
+  /// What gives reports their lines, unless the command asks for debug information itself.
+  command_line line_table_options() const;
 
  private:
   command_line common_;

@@ -54,6 +54,22 @@ declarator find_declarator(const source& code, token_range declaration) {
   return scan(code, declaration, false);
 }
 
+std::size_t name_in(const source& code, token_range part, bool is_first) {
+  if (is_first) {
+    const declarator declared = find_declarator(code, part);
+    return declared.is_named ? declared.position : part.end;
+  }
+  std::size_t name = part.begin;
+  while (name < part.end && (!code[name].is_word || code[name].is_any({"const", "volatile", "__restrict__"})))
+    ++name;
+  return name;
+}
+
+std::size_t start_of_declaration(const source& code, std::size_t inside) {
+  while (inside > 0 && !code[inside - 1].is_any({";", "{", "}", ":"})) inside = code.opener(inside - 1);
+  return inside;
+}
+
 declarator find_template_declarator(const source& code, token_range declaration) {
   const token_range head{declaration.begin, code.find(declaration, {"="})};
   const bool names_type =

@@ -10,11 +10,6 @@ constexpr std::size_t marker_position = 3;
 
 bool is_marker(const token& t) { return t.is_any({"__cuguard_device__", "__cuguard_managed__"}); }
 
-std::size_t start_of_declaration(const source& code, std::size_t inside) {
-  while (inside > 0 && !code[inside - 1].is_any({";", "{", "}", ":"})) inside = code.opener(inside - 1);
-  return inside;
-}
-
 // Tells `int (*handler)(int)` and `point origin(0, 0)` from a function's parameters.
 bool belongs_to_variable(const source& code, std::size_t parenthesis) {
   const token first = code[parenthesis + 1];
@@ -39,18 +34,6 @@ bool qualifies_variable(const source& code, std::size_t begin, std::size_t quali
   return false;
 }
 
-// The name, or the end of `part` if it has none that can be repeated. Only the first part has the type.
-std::size_t name_in(const source& code, token_range part, bool is_first) {
-  if (is_first) {
-    const declarator declared = find_declarator(code, part);
-    return declared.is_named ? declared.position : part.end;
-  }
-  std::size_t name = part.begin;
-  while (name < part.end && (!code[name].is_word || code[name].is_any({"const", "volatile", "__restrict__"})))
-    ++name;
-  return name;
-}
-
 bool mentions(const source& code, token_range range, std::string_view word) {
   for (std::size_t i = range.begin; i < range.end; ++i) {
     if (code[i].is(word)) return true;
@@ -58,10 +41,20 @@ bool mentions(const source& code, token_range range, std::string_view word) {
   return false;
 }
 
-void register_declared(source& code, token_range declaration) {
+// Compilers lay variables out in the order of the file or its reverse, those with a value apart from the
+// rest. So this keeps a stray access from landing in the next variable.
+std::string margin_after(const source& code, token_range declaration) {
+  const bool has_value = code.find(declaration, {"=", "{"}) != declaration.end;
+  return " __attribute__((used)) static char cuguard_margin_" + std::to_string(declaration.end) + "[4096]" +
+         (has_value ? " = {1};" : ";");
+}
+
+void register_declared(source& code, token_range declaration, bool is_watched) {
   if (declaration.end == code.size() || mentions(code, declaration, "__cuguard_shared__")) return;
   const bool is_extern = code.find(declaration, {"extern"}) != declaration.end;
   const char* const is_managed = mentions(code, declaration, "__cuguard_managed__") ? "true" : "false";
+  if (is_watched && !is_extern && code.find(declaration, {"constexpr"}) == declaration.end)
+    code.insert_after(declaration.end, margin_after(code, declaration));
   for (const token_range part : code.split(declaration)) {
     const std::size_t name = name_in(code, part, part.begin == declaration.begin);
     if (name == part.end || (is_extern && code.find(part, {"=", "{"}) == part.end)) continue;
@@ -73,7 +66,7 @@ void register_declared(source& code, token_range declaration) {
 
 }  // namespace
 
-void register_device_variables(source& code) {
+void register_device_variables(source& code, bool is_watched) {
   std::size_t handled_to = 0;  // One declaration may have two qualifiers.
   for (std::size_t marker = marker_position; marker < code.size(); ++marker) {
     if (!is_marker(code[marker])) continue;
@@ -83,7 +76,7 @@ void register_device_variables(source& code) {
     const std::size_t begin = start_of_declaration(code, qualifier);
     if (marker < handled_to || !qualifies_variable(code, begin, qualifier)) continue;
     handled_to = code.find({begin, code.size()}, {";"});
-    register_declared(code, {begin, handled_to});
+    register_declared(code, {begin, handled_to}, is_watched);
   }
 }
 

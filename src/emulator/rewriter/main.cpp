@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "rewriter/compiler.hpp"
+#include "rewriter/instrumentation.hpp"
 #include "rewriter/passes.hpp"
 
 namespace cuguard::detail::emulator {
@@ -35,32 +36,39 @@ std::optional<std::string> cuda_file_behind(const std::string& path) {
   return text.substr(stand_in_start.size(), text.rfind('"') - stand_in_start.size());
 }
 
-void rewrite(source& code) {
+void rewrite(source& code, bool is_watched) {
   reject_unsupported(code);
   rewrite_loops(code);
   rewrite_volatile_stores(code);
   rewrite_kernels(code);
   rewrite_launches(code);
-  rewrite_shared_variables(code);
-  register_device_variables(code);
+  if (is_watched) rewrite_named_arrays(code);
+  rewrite_shared_variables(code, is_watched);
+  register_device_variables(code, is_watched);
 }
 
 int compile(const command_line& words) {
   const compile_command command(words);
   const std::optional<std::string> cuda_file = cuda_file_behind(command.input());
-  if (!cuda_file) return run(words);
+  if (!cuda_file) {
+    // A report may name a line of this file too, such as that of a `cudaMalloc`.
+    command_line with_lines = words;
+    for (const std::string& option : command.line_table_options()) with_lines.push_back(option);
+    return run(with_lines);
+  }
 
   const std::string preprocessed = command.output() + ".ii";
   if (const int status = run(command.preprocess(*cuda_file, preprocessed))) return status;
   const std::string text = read_file(preprocessed);
   source code(text);
-  rewrite(code);
+  const command_line hook_options = instrument(code, command);
+  rewrite(code, !hook_options.empty());
   if (!code.errors().empty()) {
     std::fputs(code.errors().c_str(), stderr);
     return 1;
   }
   write_file(preprocessed, code.edited());
-  const int status = run(command.compile(preprocessed));
+  const int status = run(command.compile(preprocessed, hook_options));
   // After a failure the file stays, to show what the compiler saw.
   if (status == 0) std::remove(preprocessed.c_str());
   return status;

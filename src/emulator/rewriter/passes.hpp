@@ -29,9 +29,12 @@ void rewrite_launches(source& code);
 void rewrite_kernels(source& code);
 
 /// Registers `__device__`, `__constant__` and `__managed__` variables, and removes those qualifiers.
-void register_device_variables(source& code);
+void register_device_variables(source& code, bool is_watched);
 
 /// Turns `__shared__` variables into statics, and `extern __shared__` arrays into references.
-void rewrite_shared_variables(source& code);
+void rewrite_shared_variables(source& code, bool is_watched);
+
+/// Checks the subscripts of local, constant and `__device__` arrays in device code.
+void rewrite_named_arrays(source& code);
 
 }  // namespace cuguard::detail::emulator

@@ -6,22 +6,6 @@
 namespace cuguard::detail::emulator {
 namespace {
 
-// The declaration around a `__shared__`, without its semicolon.
-token_range declaration_around(const source& code, std::size_t marker) {
-  std::size_t begin = marker;
-  while (begin > 0 && !code[begin - 1].is_any({";", "{", "}", ":"})) begin = code.opener(begin - 1);
-  return {begin, code.find({marker, code.size()}, {";"})};
-}
-
-// Only the first declarator comes with the type; in the others the first word is the name.
-std::size_t name_in(const source& code, token_range part, bool is_first) {
-  if (is_first) return find_declarator(code, part).position;
-  std::size_t name = part.begin;
-  while (name < part.end && (!code[name].is_word || code[name].is_any({"const", "volatile", "__restrict__"})))
-    ++name;
-  return name;
-}
-
 // Equal for two places in one scope, also in a namespace that is opened twice.
 std::string scope_of(const source& code, std::size_t index) {
   std::string scope;
@@ -48,32 +32,57 @@ void bind_to_dynamic_memory(source& code, std::size_t name, std::size_t end, std
       end, " __attribute__((unused)) = " + qualified("extern_shared") + "<decltype(" + text + ")>()");
 }
 
+void make_static(source& code, token_range declaration, const std::vector<std::size_t>& names) {
+  std::string list;
+  for (const std::size_t name : names) list.append(list.empty() ? "" : ", ").append(code[name].text);
+  code.insert_after(declaration.end, " [[maybe_unused]] static const bool cuguard_shared_" +
+                                         std::to_string(declaration.end) + " = " +
+                                         qualified("register_shared") + "(" + list + ");");
+}
+
+// The declaration becomes a `typedef`, without the alignment that `lone_shared` has anyway.
+void make_lone(source& code, token_range declaration, const std::vector<std::size_t>& names) {
+  for (std::size_t i = declaration.begin; i < declaration.end; i = code.closer(i) + 1) {
+    if (!is_attribute_keyword(code[i]) || code[i - 1].is_any({"struct", "class", "union"})) continue;
+    for (std::size_t j = code.closer(i + 1); j >= i; --j) code.replace(j, "");
+  }
+  for (const std::size_t name : names) {
+    const std::string text(code[name].text);
+    const std::string storage = "cuguard_shared_" + std::to_string(name);
+    code.replace(name, storage + "_type");
+    code.insert_after(declaration.end, " static " + qualified("lone_shared") + "<" + storage + "_type> " +
+                                           storage + "; [[maybe_unused]] static constexpr auto& " + text +
+                                           " = " + storage + ".value; [[maybe_unused]] static const bool " +
+                                           storage + "_enrolled = " + storage + ".enrol(\"" + text + "\");");
+  }
+}
+
 }  // namespace
 
-void rewrite_shared_variables(source& code) {
+void rewrite_shared_variables(source& code, bool is_watched) {
   std::set<std::string> bound;
   for (std::size_t marker = 0; marker < code.size(); ++marker) {
     if (!code[marker].is("__cuguard_shared__")) continue;
-    const token_range declaration = declaration_around(code, marker);
+    const token_range declaration{start_of_declaration(code, marker),
+                                  code.find({marker, code.size()}, {";"})};
     if (declaration.end == code.size()) continue;
     const std::size_t storage = code.find(declaration, {"extern", "static"});
     const bool is_dynamic = code[storage].is("extern");
-    code.replace(marker, "");
-    code.replace(storage == declaration.end ? marker : storage, "static");
 
-    std::string names;
+    std::vector<std::size_t> names;
     for (const token_range part : code.split(declaration)) {
       const std::size_t name = name_in(code, part, part.begin == declaration.begin);
       if (code.find(part, {"="}) != part.end) {
         code.reject(declaration.begin, "a __shared__ variable cannot have an initialiser");
       }
+      if (name == part.end) continue;
       if (is_dynamic) bind_to_dynamic_memory(code, name, part.end, bound);
-      names.append(names.empty() ? "" : ", ").append(code[name].text);
+      names.push_back(name);
     }
-    if (is_dynamic) continue;
-    code.insert_after(declaration.end, " [[maybe_unused]] static const bool cuguard_shared_" +
-                                           std::to_string(marker) + " = " + qualified("register_shared") +
-                                           "(" + names + ");");
+    const bool is_lone = is_watched && !is_dynamic && !names.empty();
+    code.replace(marker, "");
+    code.replace(storage == declaration.end ? marker : storage, is_lone ? "typedef" : "static");
+    if (!is_dynamic) (is_lone ? make_lone : make_static)(code, declaration, names);
   }
 }
 

@@ -71,13 +71,23 @@ void source::replace(std::size_t index, std::string text) { edit_of(index).text 
 void source::insert_before(std::size_t index, const std::string& text) { edit_of(index).before += text; }
 void source::insert_after(std::size_t index, const std::string& text) { edit_of(index).after += text; }
 
-// Counts lines from the last line marker, which reads `# 12 "file.cu"`.
-std::string source::location_of(std::size_t index) const {
+// A line marker reads `# 12 "file.cu" 3`, where the flag 3 stands for a system header. This starts at the 12.
+std::string_view source::since_line_marker(std::size_t index) const noexcept {
   const std::string_view before =
       text_.substr(0, static_cast<std::size_t>(tokens_[index].text.data() - text_.data()));
   const std::size_t marker = before.rfind("\n# ");
-  if (marker == std::string_view::npos) return "<input>";
-  const std::string_view since = before.substr(marker + 3);
+  return marker == std::string_view::npos ? std::string_view() : before.substr(marker + 3);
+}
+
+bool source::is_in_system_header(std::size_t index) const noexcept {
+  const std::string_view since = since_line_marker(index);
+  const std::string_view marker = since.substr(0, since.find('\n'));
+  return marker.find('3', marker.rfind('"')) != std::string_view::npos;
+}
+
+std::string source::location_of(std::size_t index) const {
+  const std::string_view since = since_line_marker(index);
+  if (since.empty()) return "<input>";
   const std::string_view file = since.substr(since.find('"') + 1);
   const long line = std::stol(std::string(since.substr(0, since.find(' ')))) +
                     std::count(since.begin(), since.end(), '\n') - 1;

@@ -36,6 +36,8 @@ class source {
   /// The original tokens, on one line.
   std::string spell(token_range range) const;
 
+  bool is_in_system_header(std::size_t index) const noexcept;
+
   void replace(std::size_t index, std::string text);
   void insert_before(std::size_t index, const std::string& text);
   void insert_after(std::size_t index, const std::string& text);
@@ -54,6 +56,7 @@ class source {
   };
 
   edit& edit_of(std::size_t index);
+  std::string_view since_line_marker(std::size_t index) const noexcept;
   std::string location_of(std::size_t index) const;
 
   std::string_view text_;

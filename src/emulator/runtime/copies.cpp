@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "checks/transfers.hpp"
+
 namespace cuguard::detail::emulator {
 namespace {
 
@@ -21,25 +23,31 @@ void copy_rows(const rows& to, const rows& from, extent size) {
   for (std::size_t row = 0; row < size.height; ++row) std::memmove(to[row], from[row], size.width);
 }
 
+copied_rows as_copied(const rows& place, extent size) {
+  return {reinterpret_cast<std::uintptr_t>(place.first), place.pitch, size.width, size.height};
+}
+
 // `staged` owns the source, if that is a copy.
-operation copy_operation(arena& memory, rows to, rows from, extent size,
+operation copy_operation(arena& memory, rows to, rows from, extent size, bool to_host,
                          std::shared_ptr<std::byte[]> staged = {}) {
-  const std::size_t staged_bytes = staged ? size.width * size.height : 0;
-  return {[=, &memory, owner = std::move(staged)] {
-            memory.open(to.first, size.bytes_spanned(to));
-            memory.open(from.first, size.bytes_spanned(from));
-            copy_rows(to, from, size);
-            return cudaSuccess;
-          },
-          {},
-          staged_bytes};
+  operation result;
+  result.staged_bytes = staged ? size.width * size.height : 0;
+  result.origin = origin_of_work("a copy");
+  result.work = [=, &memory, origin = result.origin, owner = std::move(staged)] {
+    memory.open(to.first, size.bytes_spanned(to));
+    memory.open(from.first, size.bytes_spanned(from));
+    copy_rows(to, from, size);
+    if (origin) note_copy(*origin, as_copied(to, size), as_copied(from, size), to_host);
+    return cudaSuccess;
+  };
+  return result;
 }
 
 operation staged_copy_operation(arena& memory, rows to, rows from, extent size) {
   std::shared_ptr<std::byte[]> bytes(new std::byte[size.width * size.height]);
   const rows staging(bytes.get(), size.width);
   copy_rows(staging, from, size);
-  return copy_operation(memory, to, staging, size, std::move(bytes));
+  return copy_operation(memory, to, staging, size, false, std::move(bytes));
 }
 
 std::shared_ptr<stream> stream_for(machine& m, cudaStream_t handle, form call) {
@@ -74,12 +82,12 @@ void copy_anywhere(machine& m, rows to, rows from, extent size, cudaMemcpyKind k
   arena& memory = m.memory.device_memory();
   if (target->capturing) {
     // A graph reads its source anew at each launch, even a pageable one.
-    m.submit(*target, cudaGraphNodeTypeMemcpy, copy_operation(memory, to, from, size));
+    m.submit(*target, cudaGraphNodeTypeMemcpy, copy_operation(memory, to, from, size, is_host(destination)));
   } else if (may_return_early && source == space::pageable) {
     if (call == form::blocking) m.work.wait(m.work.work_of(*target));
     m.work.submit(*target, staged_copy_operation(memory, to, from, size));
   } else {
-    m.work.submit(*target, copy_operation(memory, to, from, size));
+    m.work.submit(*target, copy_operation(memory, to, from, size, is_host(destination)));
     if (!may_return_early) m.work.wait({target->end()});
   }
 }
@@ -101,16 +109,19 @@ void set(machine& m, rows to, int value, extent size, cudaStream_t handle, form 
   if (size.is_empty()) return;
   const space destination = space_of(m, to, size);
   require(size.width <= to.pitch && destination != space::pageable);
-  const auto fill = [=, &memory = m.memory.device_memory()] {
+  operation fill;
+  fill.origin = origin_of_work("a set");
+  fill.work = [=, origin = fill.origin, &memory = m.memory.device_memory()] {
     memory.open(to.first, size.bytes_spanned(to));
     for (std::size_t row = 0; row < size.height; ++row) {
       std::memcpy(to[row], &value, value_bytes);
       for (std::size_t done = value_bytes; done < size.width; done *= 2)
         std::memcpy(to[row] + done, to[row], std::min(done, size.width - done));
     }
+    if (origin) note_set(*origin, as_copied(to, size));
     return cudaSuccess;
   };
-  m.submit(*target, cudaGraphNodeTypeMemset, {fill});
+  m.submit(*target, cudaGraphNodeTypeMemset, std::move(fill));
   if (call == form::blocking && destination == space::pinned) m.work.wait({target->end()});
 }
 

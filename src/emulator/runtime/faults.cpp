@@ -6,7 +6,9 @@
 #include <fstream>
 #include <sstream>
 
+#include "checks/regions.hpp"
 #include "device/fatal.hpp"
+#include "device/settings.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {
@@ -37,7 +39,10 @@ bool faults_are_observed() {
 [[noreturn]] void report_host_access(const void* address) {
   std::ostringstream report;
   report << "host code touched device memory\n  address    " << address << ", " << watched->describe(address)
-         << "\n  hint       copy the data to the host first; a debugger stops at the line";
+         << "\n  at         " << host_place::of_caller().lines().text();
+  const auto allocation = region_table::instance().find(address);
+  if (allocation && checks_are_on()) report << "\n  allocated  " << allocation->allocated.lines().text();
+  report << "\n  hint       copy the data to the host first";
   fatal(report.str());
 }
 
@@ -117,7 +122,7 @@ void watch_for_faults(memory_table& memory) {
   install_handlers();
 }
 
-cudaError_t run_watched(grid& kernel) {
+cudaError_t run_with_device_memory(grid& kernel) {
   static const bool must_avoid_faults = faults_are_observed();
   if (must_avoid_faults) watched->device_memory().open_all();
   install_handlers();

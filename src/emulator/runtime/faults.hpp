@@ -12,6 +12,6 @@ namespace cuguard::detail::emulator {
 void watch_for_faults(memory_table& memory);
 
 /// Runs a kernel with access to device memory. If it crashes, the result is `cudaErrorIllegalAddress`.
-cudaError_t run_watched(grid& kernel);
+cudaError_t run_with_device_memory(grid& kernel);
 
 }  // namespace cuguard::detail::emulator

@@ -4,6 +4,7 @@
 
 #include "device/fatal.hpp"
 #include "runtime/faults.hpp"
+#include "runtime/process_end.hpp"
 #include "runtime/variables.hpp"
 
 namespace cuguard::detail::emulator {
@@ -41,6 +42,7 @@ machine::machine(int devices, std::size_t bytes_per_device)
       work(lock, memory.device_memory()),
       devices_(static_cast<std::size_t>(devices)) {
   watch_for_faults(memory);
+  watch_for_process_end(*this);
   started = true;
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -85,12 +86,18 @@ class memory_table {
   std::size_t count_without_symbols() const noexcept;
   std::size_t capacity() const noexcept { return capacity_; }
   std::size_t free_bytes(int device) const { return capacity_ - used_.at(static_cast<std::size_t>(device)); }
+  /// Whether the address is where only allocations lie, far apart.
+  bool is_in_sparse_arena(const void* address) const noexcept {
+    return host_arena_ && (arena_.contains(address) || host_arena_->contains(address));
+  }
   arena& device_memory() noexcept { return arena_; }
   const arena& device_memory() const noexcept { return arena_; }
 
  private:
   std::size_t capacity_;
   arena arena_;
+  /// For managed and pinned memory, beside a sparse `arena_`.
+  std::optional<arena> host_arena_;
   std::vector<std::size_t> used_;
   std::map<const std::byte*, allocation> listed_;
   std::uint64_t count_ = 0;

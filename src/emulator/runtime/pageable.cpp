@@ -2,11 +2,10 @@
 
 #include <cstring>
 
+#include "device/pageable_bits.hpp"
+
 namespace cuguard::detail::emulator {
 namespace {
-
-// No address with these bits is mapped on x86-64, nor on AArch64, which ignores the top byte.
-constexpr std::uintptr_t unreachable = std::uintptr_t{1} << 62 | std::uintptr_t{1} << 54;
 
 // Smaller values are null, or numbers that pose as pointers. They fault as they are.
 constexpr std::uintptr_t lowest_address = 64 * 1024;
@@ -15,7 +14,7 @@ constexpr std::uintptr_t lowest_address = 64 * 1024;
 constexpr std::size_t slack_before = 8;
 
 bool is_pageable(const memory_table& memory, std::uintptr_t address) {
-  if (address < lowest_address || (address & unreachable) != 0) return false;
+  if (address < lowest_address || (address & pageable_bits) != 0) return false;
   const auto* const pointer = reinterpret_cast<const std::byte*>(address);
   return !memory.device_memory().contains(pointer) && !memory.overlaps(pointer - 1, slack_before + 2);
 }
@@ -30,7 +29,7 @@ device_arguments::device_arguments(const memory_table& memory, const kernel_sign
     if (!signature.parameters[i].is_data_pointer || is_stored) continue;
     std::memcpy(&moved_[i], arguments[i], sizeof(void*));
     if (!is_pageable(memory, moved_[i])) continue;
-    moved_[i] |= unreachable;
+    moved_[i] |= pageable_bits;
     arguments_[i] = &moved_[i];
   }
 }

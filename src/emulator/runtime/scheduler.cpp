@@ -4,6 +4,7 @@
 #include <chrono>
 #include <system_error>
 
+#include "device/settings.hpp"
 #include "runtime/status.hpp"
 
 namespace cuguard::detail::emulator {
@@ -79,8 +80,47 @@ std::vector<mark> scheduler::all_work() const {
   return goals;
 }
 
+bool scheduler::has_queued_host_function() const {
+  return std::any_of(busy_.begin(), busy_.end(), [](const auto& entry) {
+    const auto& queue = entry.second->queue;
+    return std::any_of(queue.begin(), queue.end(),
+                       [](const operation& each) { return each.host_function != nullptr; });
+  });
+}
+
+// Only what the program has waited for has run, so work that is no longer queued comes first.
+std::shared_ptr<traced_work> scheduler::trace(stream& target, const operation& next) {
+  auto work = std::make_shared<traced_work>(
+      traced_work{next.origin, target.id, target.end().count + 1, submissions_ + 1, {}});
+  const auto follow = [&](const mark& point) {
+    if (point.is_reached()) return;
+    const auto raise = [&](std::uint64_t id, std::uint64_t count) {
+      if (id != target.id && busy_.count(id) != 0) work->after[id] = std::max(work->after[id], count);
+    };
+    raise(point.where->id, point.count);
+    if (const auto& earlier = point.where->queue[point.count - point.where->completed - 1].trace) {
+      for (const auto& [id, count] : earlier->after) raise(id, count);
+    }
+  };
+  follow(target.end());
+  for (const mark& point : next.after) follow(point);
+  if (!next.origin || next.origin->by >= author::bookkeeping) return work;
+
+  target.last_using_memory = work->position;
+  for (const auto& [id, other] : busy_) {
+    const auto waited = work->after.find(id);
+    if (id == target.id || other->last_using_memory <=
+                               std::max(other->completed, waited != work->after.end() ? waited->second : 0))
+      continue;
+    other->last_overlapped = other->last_using_memory;
+    work->may_overtake = true;
+  }
+  return work;
+}
+
 void scheduler::submit(stream& target, operation next) {
   add_implicit_order(target, next.after);
+  if (checks_are_on()) next.trace = trace(target, next);
   target.staged_bytes += next.staged_bytes;
   target.queue.push_back(std::move(next));
   target.rank = static_cast<std::int64_t>(++submissions_);
@@ -128,7 +168,11 @@ bool scheduler::run_first_operation(stream& source) {
   const auto start = std::chrono::steady_clock::now();
   cudaError_t status = cudaSuccess;
   source.is_running = true;
+  if (next.trace)
+    next.trace->may_overlap = next.trace->may_overtake || next.trace->position <= source.last_overlapped;
+  set_running_work(next.trace.get());
   if (next.work) status = next.work();
+  set_running_work(nullptr);
   if (next.host_function) status = run_on_host(source);
   source.is_running = false;
   clock_ += (std::chrono::steady_clock::now() - start + operation_overhead).count();
@@ -138,10 +182,15 @@ bool scheduler::run_first_operation(stream& source) {
     return false;
   }
   if (status != cudaSuccess) sticky_error_ = status;
+  if (next.trace) {
+    next.trace->finished_by = submissions_;
+    note_finished(next.trace);
+  }
   source.staged_bytes -= next.staged_bytes;
   source.queue.pop_front();
   ++source.completed;
   if (source.queue.empty()) busy_.erase(std::uint64_t{source.id});  // This may destroy the stream.
+  if (busy_.empty() || status != cudaSuccess) note_all_finished();
   progress_.notify_all();
   return true;
 }

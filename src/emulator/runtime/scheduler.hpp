@@ -29,6 +29,8 @@ class scheduler {
   std::vector<mark> work_of(int device) const;
   std::vector<mark> all_work() const;
 
+  bool has_queued_host_function() const;
+
   /// The error that lost the context, if any.
   cudaError_t sticky_error() const noexcept { return sticky_error_; }
   std::int64_t clock_nanoseconds() const noexcept { return clock_; }
@@ -37,6 +39,7 @@ class scheduler {
   enum class patience { until_done, until_stalled };
 
   void add_implicit_order(const stream& target, std::vector<mark>& after) const;
+  std::shared_ptr<traced_work> trace(stream& target, const operation& next);
   bool advance(const std::vector<mark>& goals, patience how_long);
   bool run_first_operation(stream& source);
   cudaError_t run_on_host(stream& source);

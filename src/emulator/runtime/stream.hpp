@@ -10,6 +10,7 @@
 #include <set>
 #include <vector>
 
+#include "checks/unordered.hpp"
 #include "runtime/host_call.hpp"
 #include "runtime/memory.hpp"
 
@@ -36,6 +37,10 @@ struct operation {
   std::size_t staged_bytes = 0;
   /// In place of `work`: the user's host code, which runs without the machine's lock or device memory.
   std::function<void()> host_function = {};
+  /// Set for a kernel, a copy or a set, if the checks are on.
+  std::shared_ptr<const work_origin> origin = {};
+  /// Set when it is queued, if the checks are on.
+  std::shared_ptr<traced_work> trace = {};
 };
 
 /// An operation that does nothing but own something until the stream has come that far.
@@ -64,6 +69,9 @@ struct stream : std::enable_shared_from_this<stream> {
 
   std::deque<operation> queue;
   std::uint64_t completed = 0;
+  /// The position of the last operation that uses memory, and of the last that other streams' may overlap.
+  std::uint64_t last_using_memory = 0;
+  std::uint64_t last_overlapped = 0;
   std::size_t staged_bytes = 0;
   /// Of the streams that can run, the one with the highest rank goes first.
   std::int64_t rank = 0;

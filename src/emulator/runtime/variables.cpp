@@ -9,7 +9,7 @@
 #include "device/fatal.hpp"
 #include "device/limits.hpp"
 #include "runtime/status.hpp"
-#include "runtime/symbols.hpp"
+#include "symbols/symbols.hpp"
 
 namespace cuguard::detail::emulator {
 
@@ -125,6 +125,17 @@ void list_managed_variables(memory_table& memory) {
   for (const auto& [address, known] : registry.variables) {
     if (known->kind == variable_kind::managed) list(memory, *known, 0);
   }
+}
+
+std::vector<memory_range> list_variables() {
+  variable_registry& registry = variable_registry::instance();
+  const std::lock_guard lock(registry.lock);
+  std::vector<memory_range> all;
+  for (const auto& [address, known] : registry.variables) {
+    all.push_back({known->address, known->bytes});
+    for (const auto& [device, copy] : known->copies) all.push_back({copy.data(), known->bytes});
+  }
+  return all;
 }
 
 void reset_variables(int device) {

@@ -7,6 +7,7 @@
 #include <memory>
 #include <vector>
 
+#include "device/spin_watch.hpp"
 #include "runtime/memory.hpp"
 
 namespace cuguard::detail::emulator {
@@ -22,6 +23,9 @@ bool is_constant_variable(const void* symbol);
 
 /// Lists the managed variables that are new since the last call, since the host uses those without asking.
 void list_managed_variables(memory_table& memory);
+
+/// All copies of all variables.
+std::vector<memory_range> list_variables();
 
 /// Gives a device's copies their initial values.
 void reset_variables(int device);

@@ -1,0 +1,14 @@
+#pragma once
+
+namespace cuguard::detail::emulator {
+
+/// False if CUGUARD_EMULATOR_CHECKS is `off`.
+bool checks_are_allowed();
+
+/// Says that the process has code whose accesses can be checked.
+void note_watched_code() noexcept;
+
+/// Whether there is anything to check, and leave to do so.
+bool checks_are_on();
+
+}  // namespace cuguard::detail::emulator
