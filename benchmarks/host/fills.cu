@@ -50,12 +50,22 @@ struct guarded_fill {
   using element = std::array<byte, Size>;
   static constexpr unsigned bytes = total_bytes / Size * Size;
 
-  guarded_fill() { std::iota(value.begin(), value.end(), byte{1}); }
+  static element counting_from(byte first) {
+    element result{};
+    std::iota(result.begin(), result.end(), first);
+    return result;
+  }
+
+  guarded_fill() {
+    // The kernel for wide elements is loaded at the `synchronize` after a fill that missed it.
+    cuguard::fill(elements, counting_from(2));
+    cuguard::synchronize();
+  }
   void operator()() const { cuguard::fill(elements, value); }
   bool correct() const { return is_filled(reinterpret_cast<const byte*>(elements.data()), bytes, Size); }
 
   cuguard::device_span<element> elements = cuguard::as<element>(zeroed_bytes(bytes));
-  element value{};
+  element value = counting_from(1);
 };
 
 template <unsigned... Sizes>
