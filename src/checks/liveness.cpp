@@ -41,7 +41,9 @@ class liveness_check final : public check {
 
   void freed(record& entry, fate what) noexcept override {
     std::uint32_t* const* const found = words_.find(records_lock(), entry.id);
-    if (!entry.published || found == nullptr || *found == nullptr || what == fate::still_there || what == fate::lost) return;
+    if (!entry.published || found == nullptr || *found == nullptr || what == fate::still_there ||
+        what == fate::lost)
+      return;
     cudaStream_t stream = what == fate::freed_in_stream ? entry.on.get() : nullptr;
     try_twice([&] { return set_state(*entry.home, *found, key_of(entry.id) + 1, stream); });
     if (stream == nullptr) return;

@@ -95,8 +95,8 @@ void keep_watch(std::chrono::seconds limit) {
       for (watched_failure& w : list.failures) review(w, limit);
       list.failures.remove_if([](const watched_failure& w) { return w.finished && w.collected; });
       any_watched = !list.failures.empty();
-    } catch (
-        const std::exception&) {  // NOLINT(bugprone-empty-catch): the next turn may find memory or a thread.
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+      // The next turn may find memory or a thread.
     }
   }
 }

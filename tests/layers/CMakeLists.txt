@@ -5,4 +5,3 @@ add_test(NAME layers_call_only_downwards
   COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/calls.sh ${CMAKE_NM} "${layers}" $<TARGET_OBJECTS:cuguard_core> COMMAND_EXPAND_LISTS)
 
 cuguard_add_suite(repeat_kernel repeat_kernel_test.cpp VARIANTS emulated)
-target_include_directories(repeat_kernel_emulated PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -1,5 +1,5 @@
 // Runs the library's one kernel without a GPU, by interpreting the few kinds of instruction in its PTX.
-#include "memory/repeat_kernel_ptx.hpp"
+#include "../../src/memory/repeat_kernel_ptx.hpp"
 
 #include <gtest/gtest.h>
 

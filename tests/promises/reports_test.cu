@@ -33,6 +33,7 @@ __global__ void one_buffer_each(device_span<const device_span<int>> all) { all[t
 TEST(Reports, EightPlacesAreListedAndTheRestAreAdmitted) {
   std::vector<device_buffer<int>> buffers;
   std::vector<device_span<int>> views;
+  views.reserve(12);
   for (int i = 0; i < 12; ++i) views.push_back(buffers.emplace_back(1));
   const auto table = to_device(views);
   launch(one_buffer_each, {1, 12}, table);
