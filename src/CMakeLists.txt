@@ -5,6 +5,8 @@ list(TRANSFORM layers APPEND /*.cpp OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS ${patterns})
 add_library(cuguard_core STATIC ${sources})
 set_property(TARGET cuguard_core PROPERTY LAYERS ${layers})
+# It knows the checks only by name, so it must not see the body of `instance_of` through another file.
+set_source_files_properties(checks/all.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(cuguard::core ALIAS cuguard_core)
 set_target_properties(cuguard_core PROPERTIES
   OUTPUT_NAME cuguard

@@ -13,11 +13,6 @@ namespace {
 /// A buffer forgets older uses than these, and so misses a conflict with them.
 constexpr std::size_t most_uses = 64;
 
-struct recent_uses {
-  std::vector<pending_use> pending;
-  unsigned waits_seen = 0;
-};
-
 bool conflict(const use_info& a, const use_info& b) {
   return (a.writes || b.writes) && std::max(a.begin, b.begin) < std::min(a.end, b.end);
 }
@@ -73,6 +68,11 @@ use_info describe(use_info common, const use& u) {
 }
 
 }  // namespace
+
+struct recent_uses {
+  std::vector<pending_use> pending;
+  unsigned waits_seen = 0;
+};
 
 class stream_order_check final : public check {
  public:
