@@ -61,11 +61,12 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return runtime_call([&](machine& m) {
+  const auto body = [&](machine& m) {
     const auto state = uncaptured_event(m, event);
     m.captures.admit_unsafe_call();
     return m.work.query({state->recorded}, state->polls) ? cudaSuccess : cudaErrorNotReady;
-  });
+  };
+  return runtime_call(body, needs::context_from_any_thread);
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {

@@ -46,7 +46,8 @@ void destroy_user_objects(machine& m, std::unique_lock<std::mutex>& lock) {
 }
 
 cudaError_t attempt(needs need, cudaError_t (*invoke)(void*, machine&), void* body) noexcept {
-  if (in_kernel() || host_call::is_caller()) return cudaErrorNotPermitted;
+  if (in_kernel()) return cudaErrorNotPermitted;
+  if (host_call::is_caller() && need != needs::context_from_any_thread) return cudaErrorNotPermitted;
   try {
     machine& m = machine::instance();
     std::unique_lock lock(m.lock);

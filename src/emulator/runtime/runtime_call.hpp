@@ -11,6 +11,8 @@ namespace cuguard::detail::emulator {
 enum class needs {
   /// Repeats the error that lost the context. Most do.
   context,
+  /// Like `context`, but works inside a host function too.
+  context_from_any_thread,
   /// Like `context`, but makes none current.
   any_context,
   /// Like `context`, and is one of the "potentially unsafe" calls that a stream capture may forbid.
