@@ -10,6 +10,7 @@ install(TARGETS cuguard cuguard_core EXPORT cuguard-targets INCLUDES DESTINATION
 install(TARGETS cuguard_emulator EXPORT cuguard-targets
         INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}" "${CMAKE_INSTALL_INCLUDEDIR}/cuguard/emulator/toolkit")
 install(TARGETS cuguard_rewriter EXPORT cuguard-targets DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/cuguard")
+install(TARGETS cuguard_nvcc EXPORT cuguard-targets)
 install(EXPORT cuguard-targets NAMESPACE cuguard:: DESTINATION "${package_directory}")
 
 configure_file(cmake/cuguard-config.cmake.in package/cuguard-config.cmake @ONLY)

@@ -89,3 +89,5 @@ foreach(target cuguard_emulator cuguard_rewriter)
   # Users debug their kernels, not these two, and every barrier and every compilation goes through them.
   target_compile_options(${target} PRIVATE -O2)
 endforeach()
+
+add_subdirectory(nvcc)

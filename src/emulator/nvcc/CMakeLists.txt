@@ -1,0 +1,32 @@
+# The program knows where its parts are in this build tree, and the way to them from an installed bin/.
+if(CUGUARD_INSTALL)
+  include(GNUInstallDirs)
+  foreach(directory INCLUDEDIR LIBDIR LIBEXECDIR)
+    file(RELATIVE_PATH to_${directory} "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_${directory}}")
+  endforeach()
+endif()
+list(GET CUDAToolkit_INCLUDE_DIRS 0 toolkit_headers)
+configure_file(paths.cpp.in paths.cpp.in @ONLY)
+set(paths "${CMAKE_CURRENT_BINARY_DIR}/paths$<CONFIG>.cpp")
+file(GENERATE OUTPUT "${paths}" INPUT "${CMAKE_CURRENT_BINARY_DIR}/paths.cpp.in")
+
+add_executable(cuguard_nvcc
+  ../rewriter/compiler.cpp
+  files.cpp
+  flags.cpp
+  installation.cpp
+  main.cpp
+  options.cpp
+  plan.cpp
+  request.cpp
+  words.cpp
+  "${paths}")
+add_executable(cuguard::nvcc ALIAS cuguard_nvcc)
+set_target_properties(cuguard_nvcc PROPERTIES
+  EXPORT_NAME nvcc
+  OUTPUT_NAME cuguard-nvcc
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+target_compile_features(cuguard_nvcc PRIVATE cxx_std_17)
+target_include_directories(cuguard_nvcc PRIVATE ..)
+target_link_libraries(cuguard_nvcc PRIVATE CUDA::toolkit)
+add_dependencies(cuguard_nvcc cuguard_core cuguard_emulator cuguard_rewriter)

@@ -1,0 +1,26 @@
+// Where the rest of cuguard, the toolkit and the host compiler are.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace cuguard::detail::emulator::nvcc {
+
+struct installation {
+  std::filesystem::path headers;
+  std::filesystem::path rewriter;
+  std::filesystem::path core;
+  std::filesystem::path emulator;
+  std::filesystem::path toolkit_headers;
+};
+
+/// Looks beside this program, in a build tree or an installed package. Throws if a part is missing.
+installation find_installation();
+
+/// The compiler that `-ccbin` names, as a program or a directory; with none, the one that built cuguard.
+std::string find_compiler(std::string chosen);
+
+/// The text for `--version`.
+std::string version();
+
+}  // namespace cuguard::detail::emulator::nvcc
