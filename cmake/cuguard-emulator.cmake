@@ -2,9 +2,13 @@
 #
 #   cuguard_add_emulated_executable(<name> <source>...)
 #   cuguard_add_emulated_library(<name> [STATIC | SHARED | MODULE | OBJECT] <source>...)
+#   cuguard_emulate_target(<name> FROM <target>)
 #
-# Both make ordinary targets. Name the .cu files here: target_sources() would hand them to nvcc.
+# All make ordinary targets. Name the .cu files here: target_sources() would hand them to nvcc.
 include_guard(GLOBAL)
+include("${CMAKE_CURRENT_LIST_DIR}/cuguard-twin.cmake")
+
+option(CUGUARD_EMULATOR_CHECKS "Check each access of an emulated kernel" ON)
 
 # The functions may be called from a directory that cannot see CUDA::toolkit.
 block()
@@ -14,23 +18,28 @@ endblock()
 
 # A file has one language per directory, and a real CUDA target may use the same .cu file. So an emulated
 # target lists a generated C++ file in its place.
+function(_cuguard_stand_in target cuda_file result)
+  cmake_path(ABSOLUTE_PATH cuda_file NORMALIZE)
+  cmake_path(GET cuda_file FILENAME name)
+  string(MD5 hash "${cuda_file}")
+  string(SUBSTRING "${hash}" 0 8 hash)
+  set(directory "${CMAKE_CURRENT_BINARY_DIR}/${target}.emulated/${hash}")
+  set(stand_in "${directory}/${name}.cpp")
+  add_custom_command(
+    OUTPUT "${stand_in}"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${directory}"
+    COMMAND "$<TARGET_FILE:cuguard::rewriter>" --stand-in "${cuda_file}" "${stand_in}"
+    DEPENDS "$<TARGET_FILE:cuguard::rewriter>" "${cuda_file}"
+    COMMENT "Preparing ${name} for the emulator"
+    VERBATIM)
+  set(${result} "${stand_in}" PARENT_SCOPE)
+endfunction()
+
 function(_cuguard_replace_cuda_sources target result)
   set(sources "")
   foreach(source IN LISTS ARGN)
     if(source MATCHES "\\.cu$")
-      cmake_path(ABSOLUTE_PATH source NORMALIZE OUTPUT_VARIABLE cuda_file)
-      cmake_path(GET cuda_file FILENAME name)
-      string(MD5 hash "${cuda_file}")
-      string(SUBSTRING "${hash}" 0 8 hash)
-      set(directory "${CMAKE_CURRENT_BINARY_DIR}/${target}.emulated/${hash}")
-      set(source "${directory}/${name}.cpp")
-      add_custom_command(
-        OUTPUT "${source}"
-        COMMAND "${CMAKE_COMMAND}" -E make_directory "${directory}"
-        COMMAND "$<TARGET_FILE:cuguard::rewriter>" --stand-in "${cuda_file}" "${source}"
-        DEPENDS "$<TARGET_FILE:cuguard::rewriter>" "${cuda_file}"
-        COMMENT "Preparing ${name} for the emulator"
-        VERBATIM)
+      _cuguard_stand_in(${target} "${source}" source)
     endif()
     list(APPEND sources "${source}")
   endforeach()
@@ -38,11 +47,19 @@ function(_cuguard_replace_cuda_sources target result)
 endfunction()
 
 function(_cuguard_emulate target scope)
+  set_property(TARGET ${target} PROPERTY _cuguard_emulated TRUE)
   target_link_libraries(${target} ${scope} cuguard::core cuguard::emulator)
   # Once installed, the shadowing headers are system headers like the toolkit's, and only the order counts.
   target_include_directories(${target} BEFORE ${scope}
                              "$<TARGET_PROPERTY:cuguard::emulator,INTERFACE_INCLUDE_DIRECTORIES>")
   target_compile_definitions(${target} ${scope} CUGUARD_EMULATOR CUGUARD_CHECKS=1)
+  if(NOT "${CUGUARD_EMULATOR_CHECKS}" STREQUAL "" AND NOT CUGUARD_EMULATOR_CHECKS)
+    target_compile_definitions(${target} PRIVATE CUGUARD_EMULATOR_CHECKS=0)
+  endif()
+  # The emulator goes ahead of any real runtime, and is loaded even if nothing calls it: it is what notices
+  # kernels that nvcc compiled.
+  target_link_options(${target} ${scope}
+                      "LINKER:--push-state,--no-as-needed,$<TARGET_FILE:cuguard::emulator>,--pop-state")
 
   # Since CUDA 13, Thrust and libcu++ have a directory of their own, which nvcc searches unasked.
   get_property(toolkit GLOBAL PROPERTY _cuguard_toolkit_headers)

@@ -16,6 +16,7 @@ install(EXPORT cuguard-targets NAMESPACE cuguard:: DESTINATION "${package_direct
 configure_file(cmake/cuguard-config.cmake.in package/cuguard-config.cmake @ONLY)
 write_basic_package_version_file(package/cuguard-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/cuguard-checks.cmake cmake/cuguard-emulator.cmake
+              cmake/cuguard-twin.cmake cmake/cuguard-twin-settings.cmake
               "${PROJECT_BINARY_DIR}/package/cuguard-config.cmake"
               "${PROJECT_BINARY_DIR}/package/cuguard-config-version.cmake"
         DESTINATION "${package_directory}")

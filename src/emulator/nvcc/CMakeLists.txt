@@ -30,3 +30,9 @@ target_compile_features(cuguard_nvcc PRIVATE cxx_std_17)
 target_include_directories(cuguard_nvcc PRIVATE ..)
 target_link_libraries(cuguard_nvcc PRIVATE CUDA::toolkit)
 add_dependencies(cuguard_nvcc cuguard_core cuguard_emulator cuguard_rewriter)
+
+# It defines functions that the toolkit's headers declare with more parameters, so it is compiled alone.
+target_sources(cuguard_emulator PRIVATE foreign_kernels.cpp)
+set_source_files_properties(foreign_kernels.cpp TARGET_DIRECTORY cuguard_emulator
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(cuguard_emulator PRIVATE ${CMAKE_DL_LIBS})
