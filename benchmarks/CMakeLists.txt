@@ -8,6 +8,17 @@ find_package(benchmark REQUIRED)
 cuguard_add_emulated_executable(emulator_benchmark emulator.cu)
 target_link_libraries(emulator_benchmark PRIVATE benchmark::benchmark_main)
 target_compile_options(emulator_benchmark PRIVATE -O2)
+target_compile_definitions(emulator_benchmark PRIVATE CUGUARD_EMULATOR_CHECKS=0)
+
+foreach(checks 1 0)
+  cuguard_add_emulated_executable(emulator_checks_${checks} emulator_checks.cu)
+  target_link_libraries(emulator_checks_${checks} PRIVATE benchmark::benchmark_main)
+  target_compile_options(emulator_checks_${checks} PRIVATE -O2)
+  target_compile_definitions(emulator_checks_${checks} PRIVATE CUGUARD_EMULATOR_CHECKS=${checks})
+endforeach()
+add_custom_target(run_emulator_checks
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/emulator_checks.py $<TARGET_FILE:emulator_checks_1> $<TARGET_FILE:emulator_checks_0>
+  USES_TERMINAL VERBATIM)
 
 # The programs that run.py runs on a GPU.
 add_custom_target(benchmarks)
