@@ -1,6 +1,7 @@
 // How findings reach the user: through the library if the program uses it, and else on stderr.
 #pragma once
 
+#include <cstdint>
 #include <cuguard/emulator/findings.hpp>
 #include <locale>
 #include <sstream>
