@@ -1,0 +1,127 @@
+// What a program that does not include cuguard prints, and how it exits, for each way of building it.
+#include <gtest/gtest.h>
+
+#include <cstdio>
+#include <vector>
+
+#include "accesses/marks.hpp"
+
+namespace accesses {
+namespace {
+
+struct outcome {
+  int status;
+  std::string output;
+};
+
+enum class ends { well, badly };
+
+testing::AssertionResult prints(const outcome& ran, ends expected, const std::vector<std::string>& phrases) {
+  if ((ran.status == 0) != (expected == ends::well))
+    return testing::AssertionFailure() << "status " << ran.status << " after:\n" << ran.output;
+  for (const std::string& phrase : phrases) {
+    if (ran.output.find(phrase) == std::string::npos)
+      return testing::AssertionFailure() << "no \"" << phrase << "\" in:\n" << ran.output;
+  }
+  return testing::AssertionSuccess();
+}
+
+std::string place(const char* mark) { return marked_in(PLAIN_SOURCE, mark); }
+
+// The parameter names a build, which CMakeLists.txt has put in PLAIN_BUILDS if it can be made here.
+class PlainProgram : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override {
+    if ((" " PLAIN_BUILDS " " + std::string()).find(' ' + GetParam() + ' ') == std::string::npos)
+      GTEST_SKIP() << "no such compiler, or this build does not check the accesses of kernels";
+  }
+
+  static outcome run(const std::string& mistake, const std::string& environment = "") {
+    const std::string command = "ulimit -c 0; unset CUGUARD_WARNINGS CUGUARD_EMULATOR_CHECKS; " +
+                                environment + " '" PLAIN_DIRECTORY "/accesses_plain_" + GetParam() + "' " +
+                                mistake + " 2>&1";
+    std::FILE* const pipe = popen(command.c_str(), "r");
+    if (!pipe) throw std::runtime_error("cannot run " + command);
+    std::string output;
+    for (int c = std::fgetc(pipe); c != EOF; c = std::fgetc(pipe)) output += static_cast<char>(c);
+    return {pclose(pipe), output};
+  }
+
+  static void expect_only_the_result(const outcome& ran) {
+    EXPECT_EQ(ran.status, 0);
+    EXPECT_EQ(ran.output, "result 3\n");
+  }
+};
+
+TEST_P(PlainProgram, ARightOnePrintsNothingMore) {
+  expect_only_the_result(run("none"));
+  expect_only_the_result(run("none", "CUGUARD_WARNINGS=error"));
+}
+
+TEST_P(PlainProgram, AFaultIsPrintedAndFailsTheRun) {
+  EXPECT_TRUE(prints(run("overrun"), ends::badly,
+                     {"cuguard: out of bounds: write of 4 bytes at offset 256 of an allocation of 256 bytes",
+                      label("at") + place("put") + ", called from " + place("call") +
+                          ", block (0,0,0), thread (64,0,0); 2 threads failed, at offsets 256 to 260",
+                      label("launched") + place("launch") + ", kernel fill, 1 block of 66 threads, device 0",
+                      label("allocated") + place("malloc") + "\n", "result 3"}));
+}
+
+TEST_P(PlainProgram, AFaultFailsARunThatNeverWaits) {
+  EXPECT_TRUE(
+      prints(run("never_waits"), ends::badly, {"cuguard: out of bounds", label("at") + place("put")}));
+}
+
+TEST_P(PlainProgram, ArraysAreNamed) {
+  EXPECT_TRUE(prints(run("shared"), ends::badly,
+                     {"offset 256 of the shared array \"tile\"", label("at") + place("tile")}));
+  EXPECT_TRUE(
+      prints(run("local"), ends::badly, {"element 3 of the array \"digits\"", label("at") + place("local")}));
+}
+
+TEST_P(PlainProgram, NullAndFreedPointersAreFaults) {
+  EXPECT_TRUE(prints(run("null"), ends::badly, {"cuguard: null pointer", label("at") + place("put")}));
+  EXPECT_TRUE(
+      prints(run("freed"), ends::badly,
+             {"cuguard: use after free", label("at") + place("put"), label("freed") + place("free")}));
+}
+
+TEST_P(PlainProgram, HostCodeThatTouchesDeviceMemoryIsStoppedAtItsLine) {
+  EXPECT_TRUE(prints(run("host"), ends::badly,
+                     {"host code touched device memory", label("at") + place("host"),
+                      label("allocated") + place("malloc")}));
+}
+
+TEST_P(PlainProgram, WarningsArePrintedAndDoNotFailTheRun) {
+  EXPECT_TRUE(prints(run("race"), ends::well,
+                     {"cuguard: warning: data race", "byte 0 of the shared array \"tile\"",
+                      label("write") + place("tile"), label("read") + place("neighbour")}));
+  EXPECT_TRUE(prints(run("barrier"), ends::well,
+                     {"cuguard: warning: divergent barrier", place("low"), place("high")}));
+  EXPECT_TRUE(
+      prints(run("unwritten"), ends::well, {"cuguard: warning: uninitialized", label("at") + place("add")}));
+  EXPECT_TRUE(prints(run("shift"), ends::well,
+                     {"cuguard: warning: out of bounds", "shifted by 32", label("at") + place("shift")}));
+}
+
+TEST_P(PlainProgram, WarningsCanBeErrors) {
+  EXPECT_TRUE(prints(run("race", "CUGUARD_WARNINGS=error"), ends::badly, {"cuguard: data race"}));
+}
+
+TEST_P(PlainProgram, WarningsCanBeOffWhileFaultsStay) {
+  expect_only_the_result(run("race", "CUGUARD_WARNINGS=off"));
+  EXPECT_TRUE(prints(run("overrun", "CUGUARD_WARNINGS=off"), ends::badly, {"cuguard: out of bounds"}));
+}
+
+TEST_P(PlainProgram, TheChecksCanBeOffForARun) {
+  for (const char* mistake : {"race", "barrier", "unwritten", "shift", "local"}) {
+    SCOPED_TRACE(mistake);
+    expect_only_the_result(run(mistake, "CUGUARD_EMULATOR_CHECKS=off"));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Built, PlainProgram, testing::Values("O0", "O3", "clang_O0", "clang_O3"),
+                         [](const testing::TestParamInfo<std::string>& build) { return build.param; });
+
+}  // namespace
+}  // namespace accesses
