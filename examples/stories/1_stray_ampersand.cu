@@ -7,6 +7,8 @@
 // With a buffer as d_array that line does not compile, and the error names a deleted conversion of
 //
 //   pass_buffer_data_not_the_buffers_address<cuguard::device_buffer<int>>
+//
+// raw/1_stray_ampersand.cu is the program in plain CUDA, whose mistake the emulator reports.
 #include <cuguard/cuguard.hpp>
 
 #include <cstdio>

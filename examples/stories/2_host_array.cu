@@ -9,6 +9,8 @@
 //   cuguard::to_device(data), kept in a variable; ...
 //
 // For one that still takes an int*, launch refuses it: the argument "points to host memory".
+//
+// raw/2_host_array.cu is the program in plain CUDA, whose mistake the emulator reports.
 #include <cuguard/cuguard.hpp>
 
 #include <type_traits>

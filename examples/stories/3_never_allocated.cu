@@ -5,6 +5,8 @@
 //   cudaMemcpy(h_u, d_u, bytes, cudaMemcpyDeviceToHost);  // The error shows here.
 //
 // launch refuses the call: it says which argument "was never allocated", and where that was declared.
+//
+// raw/3_never_allocated.cu is the program in plain CUDA, whose mistake the emulator reports.
 #include <cuguard/cuguard.hpp>
 
 #include <vector>

@@ -4,6 +4,8 @@
 //
 // It passed under CUDA's old emulation mode and failed on the card. On the GPU and on cuguard's emulator
 // alike, the report is "out of bounds: index 8 of "sorted" (8 x int)", with the line of the write.
+//
+// raw/4_bucket_sort.cu is the program in plain CUDA, whose mistake the emulator reports.
 #include <cuguard/cuguard.hpp>
 
 #include <vector>

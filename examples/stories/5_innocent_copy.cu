@@ -4,14 +4,18 @@
 //   cudaMemcpy(h_values, d_values, bytes, cudaMemcpyDeviceToHost);  // cudaErrorIllegalAddress
 //
 // Neither. The report says that "an earlier kernel crashed", calls the copy innocent, and names the launch.
+// The emulator sees the access itself: it reports a "null pointer", with the kernel's line.
+//
+// raw/5_innocent_copy.cu is the program in plain CUDA, whose mistake the emulator reports.
 #include <cuguard/cuguard.hpp>
 
 #include <vector>
 
 #include "story.hpp"
 
-// Unported: nothing checks its accesses, so its crash takes the CUDA context with it.
+// Unported: on a GPU nothing checks its accesses, and its crash takes the CUDA context with it.
 __global__ void scale(float* values, const float* factor) { values[threadIdx.x] *= *factor; }
+[[maybe_unused]] constexpr int line_of_the_read = __LINE__ - 1;
 
 int main() {
   std::vector<float> h_values(32, 1.0f);
@@ -25,7 +29,13 @@ int main() {
     return 1;
   } catch (const cuguard::error& e) {
     // No CUDA call can succeed from here on, but the buffer still dies quietly and main returns.
+#if CUGUARD_WATCHED
+    const bool blamed =
+        says(e, cuguard::errc::unallocated,
+             {"null pointer", line(line_of_the_read), "kernel scale", line(line_of_the_launch)});
+#else
     const bool blamed = says(e, cuguard::errc::cuda, {"innocent", "kernel scale", line(line_of_the_launch)});
+#endif
     return blamed && e.context_lost() && e.status() == cudaErrorIllegalAddress ? 0 : 1;
   }
 }

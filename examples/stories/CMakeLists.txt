@@ -6,3 +6,5 @@ cuguard_add_tested_variants(story_bucket_sort SOURCES 4_bucket_sort.cu VARIANTS 
 cuguard_add_tested_variants(story_innocent_copy SOURCES 5_innocent_copy.cu)
 # Its kernel reads through a null pointer on purpose.
 target_compile_options(story_innocent_copy_emulated PRIVATE -fno-sanitize=null)
+
+add_subdirectory(raw)
