@@ -34,6 +34,7 @@ class shared_copy {
 
   /// `pinned` has room for this thread's chunks.
   void work(std::byte* pinned) noexcept {
+    const calling_for library(emulator::author::library);
     const context_scope scope(home_.handle);
     const relaxed_capture relaxed;
     in_flight chunks[chunks_per_thread];

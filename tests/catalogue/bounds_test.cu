@@ -19,7 +19,7 @@ __global__ void saxpy(device_span<float> y, device_span<const float> x, float a)
 TEST(Bounds, Row20NoGuardGivesTheWholeReport) {
   const int first = __LINE__;
   device_buffer<float> x("x", 90), y("y", 90);
-  fill(x, 1.0F);
+  for (device_buffer<float>* each : {&x, &y}) fill(*each, 1.0F);
   launch(saxpy, cover(y.size()), y, x, 3.0F);
   const error e = support::caught([&] { return to_vector(y); });
 

@@ -1,5 +1,6 @@
 #include "support/expect.hpp"
 #include "support/kernels.cuh"
+#include "support/unseen.hpp"
 
 #include <cstdlib>
 
@@ -56,7 +57,7 @@ TEST(Launches, Row32NothingIsCoveredByNoBlocks) {
   EXPECT_EQ(load(data), 5);
 }
 
-__global__ void crash(int* data) { data[1LL << 40] = 1; }
+UNSEEN __global__ void crash(int* data) { data[1LL << 40] = 1; }
 
 /// Exits with 0 if `expected` accepts what a copy after a crash throws.
 template <class Check>

@@ -2,6 +2,7 @@
 #include "support/expect.hpp"
 #include "support/graph.hpp"
 #include "support/kernels.cuh"
+#include "support/unseen.hpp"
 
 #if CUGUARD_CHECKS
 namespace {
@@ -24,7 +25,8 @@ TEST(Stale, Row37TheAddressHasANewOwner) {
     const std::string freed = entry("freed", __LINE__ - 1);
     auto second = allocate("second");
     fill(second, 7);
-    EXPECT_EQ(view.data(), second.data());
+    // While it checks accesses, the emulator does not soon use an address again.
+    EXPECT_EQ(view.data() == second.data(), !EMULATOR_SEES_ACCESSES);
 
     EXPECT_REFUSED(launch(write_at<int>, {1, 1}, view, 3), stale_view, "argument 1", "\"first\"", allocated,
                    freed);

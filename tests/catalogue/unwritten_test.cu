@@ -1,6 +1,7 @@
 // Elements that nothing wrote.
 #include "support/expect.hpp"
 #include "support/kernels.cuh"
+#include "support/unseen.hpp"
 
 #include <cuda_fp16.h>
 
@@ -104,9 +105,13 @@ void expect_fresh_is_nan() {
 }
 
 TEST(Unwritten, Row43FreshFloatsAreNan) {
-  expect_fresh_is_nan<float>();
-  expect_fresh_is_nan<double>();
-  expect_fresh_is_nan<__half>();
+  const auto warnings = support::warnings_of([] {
+    expect_fresh_is_nan<float>();
+    expect_fresh_is_nan<double>();
+    expect_fresh_is_nan<__half>();
+  });
+  // Only the emulator can tell a read through a mutable view from a write.
+  EXPECT_EQ(warnings.size(), EMULATOR_SEES_ACCESSES ? 1U : 0U);
 }
 
 }  // namespace

@@ -85,7 +85,7 @@ TEST_F(Streams, PooledMemoryIsReusedEarlyOnlyOnItsOwnStream) {
   cudaMallocAsync(&elsewhere, 100, second);
   cudaMallocAsync(&again, 100, first);
   EXPECT_NE(elsewhere, freed);
-  EXPECT_EQ(again, freed);
+  EXPECT_EQ(again == freed, !CUGUARD_WATCHED);  // The access checks hold freed addresses back.
   cudaFreeAsync(elsewhere, second);
   cudaFreeAsync(again, first);
 }

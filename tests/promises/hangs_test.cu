@@ -1,6 +1,7 @@
 // A fault never hangs the program for good, and a report that has cost the context says so.
 #include "support/expect.hpp"
 #include "support/kernels.cuh"
+#include "support/unseen.hpp"
 
 #include <cstdlib>
 #include <thread>
@@ -88,7 +89,7 @@ TEST(HangsDeathTest, TrappingEndsTheKernelAtOnce) {
   EXPECT_EXIT(trap(), ExitedWithCode(0), "index 3 of \"out\".*launched.*the thread trapped");
 }
 
-__global__ void crash(int* nowhere) { *nowhere = 1; }
+UNSEEN __global__ void crash(int* nowhere) { *nowhere = 1; }
 
 TEST(HangsDeathTest, AFaultThatACrashFollowedSaysThatTheContextIsLost) {
   const auto run = [] {

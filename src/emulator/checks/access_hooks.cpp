@@ -8,8 +8,11 @@
 namespace cuguard::detail::emulator {
 namespace {
 
-void* note_allocated(void* address, std::size_t bytes) {
-  if (address && in_kernel()) note_device_heap(reinterpret_cast<std::uintptr_t>(address), bytes);
+void* allocate(void* (*from)(std::size_t), std::size_t bytes) {
+  const bool is_watched = running_watch() != nullptr;
+  const unobserved own_work;
+  void* const address = from(bytes);
+  if (address && is_watched) note_device_heap(reinterpret_cast<std::uintptr_t>(address), bytes);
   return address;
 }
 
@@ -50,12 +53,10 @@ void cuguard_hook_init() noexcept { note_watched_code(); }
 void cuguard_hook_ignore_thread_begin() noexcept {}
 void cuguard_hook_ignore_thread_end() noexcept {}
 
-void cuguard_hook_func_entry(const void* from) noexcept {
-  if (watching) watching->enter_function(from);
-}
+void cuguard_hook_func_entry(const void* from) noexcept { tell_watch(&launch_watch::enter_function, from); }
 
 void cuguard_hook_func_exit() noexcept {
-  if (watching) watching->leave_function();
+  if (launch_watch* const watch = running_watch()) watch->leave_function();
 }
 
 void* cuguard_hook_memmove(void* to, const void* from, std::size_t bytes) noexcept {
@@ -72,42 +73,37 @@ void* cuguard_hook_memset(void* to, int value, std::size_t bytes) noexcept {
   return std::memset(to, value, bytes);
 }
 
-void* cuguard_hook_malloc(std::size_t bytes) noexcept { return note_allocated(std::malloc(bytes), bytes); }
-void* cuguard_hook_new(std::size_t bytes) { return note_allocated(::operator new(bytes), bytes); }
-void* cuguard_hook_new_array(std::size_t bytes) { return note_allocated(::operator new[](bytes), bytes); }
+void* cuguard_hook_malloc(std::size_t bytes) noexcept { return allocate(std::malloc, bytes); }
+void* cuguard_hook_new(std::size_t bytes) { return allocate(::operator new, bytes); }
+void* cuguard_hook_new_array(std::size_t bytes) { return allocate(::operator new[], bytes); }
 
 }  // extern "C"
 
 #undef CUGUARD_HOOKS
 #undef CUGUARD_HOOK
 
-void note_fence(fence_scope scope) noexcept {
-  if (watching) watching->fence(scope);
-}
+void note_fence(fence_scope scope) noexcept { tell_watch(&launch_watch::fence, scope); }
 
 void note_coherent_load(const void* address, std::size_t bytes) noexcept {
   note_access<trait::is_volatile>(address, CUGUARD_CALLER, bytes);
 }
 
 void note_failing_thread() noexcept {
-  if (watching) watching->note_failing_thread();
+  if (launch_watch* const watch = running_watch()) watch->note_failing_thread();
 }
 
-void allow_host_memory() noexcept {
-  if (watching) watching->allow_host_memory();
-}
+void allow_host_memory() noexcept { tell_watch(&launch_watch::allow_host_memory); }
 
 void report_stray_element(const char* name, std::ptrdiff_t element, std::size_t elements) noexcept {
-  if (watching) watching->stray_element(name, element, elements, CUGUARD_CALLER);
+  tell_watch(&launch_watch::stray_element, name, element, elements, CUGUARD_CALLER);
 }
 
 void report_stray_axis(const char* name, std::ptrdiff_t index, std::size_t extent) noexcept {
-  if (watching)
-    watching->stray_axis(text_of("the array \"", name, '"').c_str(), index, extent, CUGUARD_CALLER);
+  tell_watch(&launch_watch::stray_axis, name, index, extent, CUGUARD_CALLER);
 }
 
 void reject_misaligned(const void* address, std::size_t alignment) noexcept {
-  if (watching) watching->misaligned(reinterpret_cast<std::uintptr_t>(address), alignment, CUGUARD_CALLER);
+  tell_watch(&launch_watch::misaligned, reinterpret_cast<std::uintptr_t>(address), alignment, CUGUARD_CALLER);
   abort_kernel(cudaErrorMisalignedAddress);
 }
 

@@ -27,7 +27,11 @@ std::map<std::uintptr_t, std::size_t>& device_heap() {
 
 // nvcc lets a kernel name no writable static of the host's. Those that it may name and that do not register
 // are statics of functions, their guards, instances of templates, and the emulator's own.
-bool is_host_variable(const symbol& found) {
+bool is_host_variable(const symbol& found, const void* address) {
+  // What an `extern __shared__` array has become.
+  if (found.bytes == sizeof(void*) && found.offset == 0 &&
+      *static_cast<void* const*>(address) == dynamic_shared_base())
+    return false;
   const std::string_view mangled = found.name;
   if (mangled.substr(0, 8) == "_ZZ4main") return true;
   const std::string name = plain_name(found);
@@ -64,7 +68,7 @@ used_range& address_map::add(std::uintptr_t begin, std::size_t bytes, range_kind
   range.begin = begin;
   range.bytes = bytes;
   range.kind = kind;
-  range.history.emplace(bytes);
+  range.history = std::make_unique<memory_history>(bytes);
   return range;
 }
 
@@ -143,11 +147,20 @@ located address_map::locate_static(std::uintptr_t address, used_range* last_used
   if (pointer == &running_kernel) return unchecked(address, sizeof running_kernel);
 
   const auto module = find_module(pointer);
-  if (!module) return {};
+  if (!module) {
+    // A negative index in an unsigned type leads this far, and a card's 32-bit shared addresses wrap around.
+    for (std::uintptr_t element_bytes = 1; element_bytes <= 16; element_bytes *= 2) {
+      const std::uintptr_t wrapped = address - (element_bytes << 32);
+      const auto* const meant = reinterpret_cast<const void*>(wrapped);
+      if (is_near_dynamic_shared(meant) || find_shared_variable(meant))
+        return {locate_static(wrapped, nullptr).range};
+    }
+    return {};
+  }
   const symbol found = find_symbol_around(pointer);
   const bool is_margin =
       found.name && std::string_view(found.name).find("cuguard_margin_") != std::string_view::npos;
-  const bool is_hosts = found.name && is_host_variable(found);
+  const bool is_hosts = found.name && is_host_variable(found, pointer);
   if (found.name && !is_margin && !is_hosts) return unchecked(address - found.offset, found.bytes);
   if (!module->is_writable) return unchecked(address / page_bytes * page_bytes, page_bytes);
   if (last_used && (last_used->kind == range_kind::shared || last_used->kind == range_kind::variable))

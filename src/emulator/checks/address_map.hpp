@@ -28,7 +28,8 @@ struct used_range {
   const char* name = nullptr;
   /// False for a shared variable of a file that is not watched.
   bool is_poisoned = false;
-  std::optional<memory_history> history = {};
+  /// Null if it is unchecked. For shared memory, that of the running block.
+  std::unique_ptr<memory_history> history = {};
 
   bool holds(std::uintptr_t address, std::size_t count) const noexcept {
     return address - begin < bytes && count <= bytes - (address - begin);

@@ -39,6 +39,7 @@ template <class T>
 void note_atomic_store(const volatile T* address, int order, const void* from) noexcept {
   launch_watch* const watch = watch_over(address);
   if (!watch) return;
+  const unobserved own_work;
   if (releases(order)) watch->fence(fence_scope::device);
   watch->exchange(reinterpret_cast<std::uintptr_t>(address), sizeof(T), from);
 }
@@ -63,7 +64,7 @@ T atomic_apply(volatile T* address, int order, bool reads, const void* from, Upd
 template <class T>
 bool atomic_replace_if(volatile T* address, T& expected, T value, int order, const void* from) noexcept {
   note_access<trait::atomic>(address, from, sizeof(T));
-  if (watching && load_value(address) == expected) note_atomic_store(address, order, from);
+  if (running_watch() && load_value(address) == expected) note_atomic_store(address, order, from);
   return replace_if(address, expected, value);
 }
 

@@ -7,9 +7,23 @@
 
 namespace cuguard::detail::emulator {
 
+/// Null for host code, and for a kernel that is not checked.
+[[gnu::always_inline]] inline launch_watch* running_watch() noexcept {
+  return static_cast<launch_watch*>(access_observer);
+}
+
+/// Calls a member of the running watch, if there is one.
+template <class Member, class... Arguments>
+[[gnu::always_inline]] inline void tell_watch(Member member, Arguments... arguments) {
+  launch_watch* const watch = running_watch();
+  if (!watch) return;
+  const unobserved own_work;
+  (watch->*member)(arguments...);
+}
+
 /// Null for host code, and for a thread's own variables.
 [[gnu::always_inline]] inline launch_watch* watch_over(const volatile void* address) noexcept {
-  launch_watch* const watch = watching;
+  launch_watch* const watch = running_watch();
   return watch && !watch->is_on_own_stack(reinterpret_cast<std::uintptr_t>(address)) ? watch : nullptr;
 }
 
@@ -17,6 +31,7 @@ namespace cuguard::detail::emulator {
 template <std::size_t Bytes, unsigned Traits>
 [[gnu::noinline]] void check_access(launch_watch& watch, std::uintptr_t address, std::size_t bytes,
                                     const void* from) noexcept {
+  const unobserved own_work;
   if constexpr ((Traits & trait::store) != 0) {
     watch.store(address, Bytes != 0 ? Bytes : bytes, Traits, from);
   } else {

@@ -16,7 +16,7 @@ void launch_watch::begin_turn() noexcept { running_observer = this; }
 
 void launch_watch::end_turn() noexcept {
   running_observer = nullptr;
-  watching = nullptr;
+  access_observer = nullptr;
   pending_.bytes = 0;
 }
 
@@ -63,8 +63,19 @@ void launch_watch::list_used_bytes(std::vector<used_bytes>& used) {
   }
 }
 
+void launch_watch::switch_to(block_state& next) {
+  block_state* const previous = std::exchange(block_, &next);
+  if (!previous || previous == &next) return;
+  for (auto& [begin, range] : addresses_.ranges()) {
+    if (range.kind != range_kind::shared) continue;
+    std::unique_ptr<memory_history>& own = next.histories[&range];
+    previous->histories[&range] =
+        std::exchange(range.history, own ? std::move(own) : std::make_unique<memory_history>(range.bytes));
+  }
+}
+
 void launch_watch::block_runs(const block& running, bool is_new) noexcept {
-  block_ = &blocks_[&running];
+  switch_to(blocks_[&running]);
   if (!is_new) return;
   const launch_shape& shape = launch_.call.shape();
   const uint3 index = running.index();
@@ -85,14 +96,16 @@ void launch_watch::thread_resumes(const fiber& stack) noexcept {
   thread_ = &block_->threads[rank_];
   thread_->has_waited = true;
   stack_top_ = reinterpret_cast<std::uintptr_t>(stack.stack_top());
-  watching = this;
+  access_observer = this;
 }
 
 void launch_watch::thread_stops() noexcept {
+  access_observer = nullptr;
   if (pending_.bytes != 0) settle_store();
 }
 
 void launch_watch::thread_reaches_barrier(const void* return_address) noexcept {
+  const unobserved own_work;
   const access arrival = now_at(return_address);
   if (!block_->first_at_barrier) block_->first_at_barrier = arrival;
   barriers_.note_arrival(*block_->first_at_barrier, arrival);
@@ -152,8 +165,11 @@ void launch_watch::settle_store() {
                     part.traits |= trait::changes;
                   races_.note(range, word, part, order, thread_->has_waited);
                 });
-  if ((traits & trait::coherent) != 0 && order.has_fenced(rank_))
-    order.release(rank_, flags_[flag_key(range, done.address)]);
+  if ((traits & trait::coherent) == 0 || !order.has_fenced(rank_)) return;
+  flag_word& flag = flags_[flag_key(range, done.address)];
+  flag.address = done.address;
+  flag.bytes = done.bytes;
+  order.release(rank_, flag);
 }
 
 std::pair<std::uintptr_t, std::uint32_t> launch_watch::flag_key(const used_range& range,
@@ -164,6 +180,10 @@ std::pair<std::uintptr_t, std::uint32_t> launch_watch::flag_key(const used_range
 void launch_watch::acquire(const used_range& range, std::uintptr_t address, unsigned traits) {
   if ((traits & trait::is_volatile) != 0)
     thread_->volatile_loads = {address, thread_->volatile_loads[0], thread_->volatile_loads[1]};
+  // An atomic between a volatile load and store, as in a lock, has seen what came since the load.
+  if ((traits & trait::atomic) != 0)
+    std::replace(thread_->volatile_loads.begin(), thread_->volatile_loads.end(), address, std::uintptr_t{0});
+  if (flags_.empty()) return;
   if (const auto found = flags_.find(flag_key(range, address)); found != flags_.end())
     block_->order.acquire(rank_, found->second);
 }
@@ -174,7 +194,7 @@ void launch_watch::exchange(std::uintptr_t address, std::size_t bytes, const voi
 }
 
 void launch_watch::fence(fence_scope scope) {
-  thread_stops();
+  if (pending_.bytes != 0) settle_store();
   block_->order.fence(rank_, scope);
 }
 
@@ -202,7 +222,6 @@ void launch_watch::misaligned(std::uintptr_t address, std::size_t alignment, con
 void launch_watch::note_failing_thread() noexcept {
   thread_stops();
   has_ended_thread_ = true;
-  watching = nullptr;
 }
 
 }  // namespace cuguard::detail::emulator

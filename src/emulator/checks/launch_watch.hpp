@@ -11,12 +11,6 @@
 
 namespace cuguard::detail::emulator {
 
-class launch_watch;
-
-/// Set while a thread of a checked kernel runs on this host thread.
-[[gnu::tls_model("initial-exec"), gnu::visibility("hidden")]] inline thread_local launch_watch* watching =
-    nullptr;
-
 class launch_watch final : public kernel_observer {
  public:
   launch_watch(const kernel_call& call, int device, host_place launched, machine_memory memory);
@@ -96,6 +90,8 @@ class launch_watch final : public kernel_observer {
     block_order order;
     std::vector<thread_state> threads;
     std::optional<access> first_at_barrier;
+    /// Of its shared memory, while another block runs.
+    std::map<const used_range*, std::unique_ptr<memory_history>> histories;
   };
 
   /// What an instruction used last, which it nearly always uses again.
@@ -169,6 +165,7 @@ class launch_watch final : public kernel_observer {
   void acquire(const used_range& range, std::uintptr_t address, unsigned traits);
   std::pair<std::uintptr_t, std::uint32_t> flag_key(const used_range& range,
                                                     std::uintptr_t address) const noexcept;
+  void switch_to(block_state& next);
   void list_used_bytes(std::vector<used_bytes>& used);
 
   call_paths& paths_ = call_paths::all();

@@ -41,22 +41,24 @@ struct checked_pointer {
 extern "C" {
 
 void cuguard_hook_out_of_bounds(const checked_operands* operands, std::uintptr_t index) noexcept {
-  if (!watching) return;
+  if (!running_watch()) return;
   const char* const type = operands->left->name();
   const char* const bracket = std::strchr(type, '[');
   const std::size_t extent = bracket ? std::strtoul(bracket + 1, nullptr, 10) : 0;
   // A last member of one element or none stands for as many as were allocated.
-  if (extent > 1) watching->stray_axis(type, operands->right->value_of(index), extent, CUGUARD_CALLER);
+  if (extent > 1)
+    tell_watch(&launch_watch::stray_axis, type, operands->right->value_of(index), extent, CUGUARD_CALLER);
 }
 
 void cuguard_hook_shift_out_of_bounds(const checked_operands* operands, std::uintptr_t,
                                       std::uintptr_t count) noexcept {
-  if (watching)
-    watching->wide_shift(operands->right->value_of(count), operands->left->width(), CUGUARD_CALLER);
+  tell_watch(&launch_watch::wide_shift, operands->right->value_of(count), operands->left->width(),
+             CUGUARD_CALLER);
 }
 
 void cuguard_hook_type_mismatch_v1(const checked_pointer* pointer, std::uintptr_t address) noexcept {
-  if (watching) watching->misaligned(address, std::size_t{1} << pointer->alignment_logarithm, CUGUARD_CALLER);
+  tell_watch(&launch_watch::misaligned, address, std::size_t{1} << pointer->alignment_logarithm,
+             CUGUARD_CALLER);
 }
 
 }  // extern "C"

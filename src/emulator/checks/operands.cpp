@@ -14,12 +14,12 @@ void operand_check::note(const access& made, Describe describe) {
 void operand_check::note_index(const access& made, const char* array, std::ptrdiff_t index,
                                std::size_t extent) {
   note(made, [&] {
-    finding found{
-        mistake::out_of_bounds,
-        false,
-        text_of("out of bounds: index ", index, " on an axis of ", amount(extent, "element"), ", in ", array),
-        {},
-        "the access stays inside the whole object, and reaches another row or member"};
+    finding found{mistake::out_of_bounds,
+                  false,
+                  text_of("out of bounds: index ", index, " on an axis of ", amount(extent, "element"),
+                          ", in ", *array == '\'' ? array : text_of("the array \"", array, '"')),
+                  {},
+                  "the access stays inside the whole object, and reaches another row or member"};
     found.index = index;
     found.extent = extent;
     return found;

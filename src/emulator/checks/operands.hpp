@@ -9,7 +9,7 @@ namespace cuguard::detail::emulator {
 
 class operand_check {
  public:
-  /// `array` is a name or a type, in quotes.
+  /// `array` is a name, or a type in single quotes.
   void note_index(const access& made, const char* array, std::ptrdiff_t index, std::size_t extent);
   void note_shift(const access& made, std::ptrdiff_t count, unsigned width);
 

@@ -17,9 +17,9 @@ void widen(std::optional<fence_scope>& widest, const std::shared_ptr<const fence
   if (fence && (!widest || fence->scope == fence_scope::device)) widest = fence->scope;
 }
 
-// The store to the flag is published too, with the thread's other atomics before it.
-bool publishes(const flag_word::store& store, const access& earlier, bool is_same_block) {
-  if (earlier.thread == store.thread && earlier.has(trait::coherent) && earlier.time <= store.time)
+bool publishes(const flag_word::store& store, const access& earlier, bool is_about_flag, bool is_same_block) {
+  if (is_about_flag && earlier.thread == store.thread && earlier.has(trait::coherent) &&
+      earlier.time <= store.time)
     return true;
   const fenced_view& fence = *store.fence;
   if (fence.scope == fence_scope::block && !is_same_block) return false;
@@ -41,7 +41,7 @@ block_order::thread_order& block_order::of(unsigned thread) {
   return threads_[thread];
 }
 
-bool block_order::precedes_otherwise(const access& earlier, unsigned thread) const {
+bool block_order::precedes_otherwise(const access& earlier, unsigned thread, std::uintptr_t word) const {
   const thread_order& own = threads_[thread];
   const bool is_same_block = earlier.block == number_;
   if (is_same_block && earlier.thread / lanes_per_warp == thread / lanes_per_warp &&
@@ -51,14 +51,20 @@ bool block_order::precedes_otherwise(const access& earlier, unsigned thread) con
 
   std::vector<std::pair<const flag_word*, std::uint32_t>> pending(seen_.begin(), seen_.end());
   pending.insert(pending.end(), own.seen.begin(), own.seen.end());
+  const std::size_t seen_directly = pending.size();
   flags_seen searched;
   std::size_t steps = 0;
   for (std::size_t next = 0; next < pending.size(); ++next) {
     const auto [flag, stores] = pending[next];
-    if (std::exchange(searched[flag], std::max(searched[flag], stores)) >= stores) continue;
+    // A thread of the other block may have passed a fence for its block alone on, with a wider one.
+    const bool is_passed_on = next >= seen_directly;
+    if (is_passed_on && std::exchange(searched[flag], std::max(searched[flag], stores)) >= stores) continue;
+    const bool is_about_flag = word + 4 > flag->address && word < flag->address + flag->bytes;
     if (const auto found = flag->by_block.find(earlier.block); found != flag->by_block.end()) {
       for (auto store = found->second.rbegin(); store != found->second.rend(); ++store, ++steps) {
-        if (store->number <= stores && publishes(*store, earlier, is_same_block)) return true;
+        if (store->number <= stores &&
+            publishes(*store, earlier, is_about_flag, is_same_block || is_passed_on))
+          return true;
       }
     }
     for (const auto& [other, since] : flag->passes_on) {

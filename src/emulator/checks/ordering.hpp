@@ -40,6 +40,8 @@ struct flag_word {
     std::shared_ptr<const fenced_view> fence;
   };
 
+  std::uintptr_t address = 0;
+  std::size_t bytes = 0;
   std::uint32_t stores = 0;
   std::unordered_map<std::uint32_t, std::vector<store>> by_block;
   /// For each other flag: from which store on this one passes on how many of that one's.
@@ -58,15 +60,16 @@ class block_order {
     return carried_fence_ || (!threads_.empty() && threads_[thread].fence);
   }
 
-  /// Whether `earlier` certainly comes before what `thread` does now.
-  bool precedes(const access& earlier, unsigned thread) const {
+  /// Whether `earlier` certainly comes before what `thread` does now. `word` is the address that it used, if
+  /// that may be a flag.
+  bool precedes(const access& earlier, unsigned thread, std::uintptr_t word = 0) const {
     if (earlier.block == number_) {
       if (earlier.thread == thread || earlier.time < barrier_) return true;
       if (earlier.thread / lanes_per_warp == thread / lanes_per_warp &&
           earlier.time < warps_[thread / lanes_per_warp])
         return true;
     }
-    return !threads_.empty() && precedes_otherwise(earlier, thread);
+    return !threads_.empty() && precedes_otherwise(earlier, thread, word);
   }
 
   void open_barrier();
@@ -84,7 +87,7 @@ class block_order {
   };
 
   thread_order& of(unsigned thread);
-  bool precedes_otherwise(const access& earlier, unsigned thread) const;
+  bool precedes_otherwise(const access& earlier, unsigned thread, std::uintptr_t word) const;
 
   std::uint32_t number_ = 0;
   unsigned thread_count_ = 0;

@@ -56,12 +56,12 @@ const char* hint_for(const access& earlier, const access& later, bool is_one_lin
 }  // namespace
 
 void race_check::compare(const word_in_use& used, const access& earlier, const access& made) {
+  const std::uintptr_t word = (used.range.begin / history_word_bytes + used.word) * history_word_bytes;
   const unsigned shared_bytes = earlier.bytes & made.bytes;
   if (shared_bytes == 0 || !used.peers.holds(earlier) || !conflict(earlier, made) ||
-      used.order.precedes(earlier, made.thread))
+      used.order.precedes(earlier, made.thread, word))
     return;
-  const std::size_t offset =
-      used.word * history_word_bytes + lowest_lane(shared_bytes) - used.range.begin % history_word_bytes;
+  const std::size_t offset = word + lowest_lane(shared_bytes) - used.range.begin;
   races_.try_emplace({earlier.site, made.site}, race{earlier, made, &used.range, offset});
 }
 
@@ -70,7 +70,6 @@ bool race_check::examine(const word_in_use& used, const access& made, bool has_w
     if (!used.peers.holds(latest)) return;
     visit(latest);
     if (!latest.has_older) return;
-    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only unchecked ranges have none
     for (const access& each : used.range.history->older(used.word).*older) visit(each);
   };
   const access& write = used.history.write;

@@ -18,7 +18,6 @@ class race_check {
   /// have run since the thread began.
   [[gnu::always_inline]] void note(used_range& range, std::size_t word, access made, const block_order& order,
                                    bool has_waited) {
-    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only unchecked ranges have none
     word_history& history = range.history->latest(word);
     // Each block has shared memory of its own.
     const block_numbers peers = range.kind == range_kind::shared ? block_numbers{made.block, 1} : blocks_;
@@ -35,7 +34,6 @@ class race_check {
     if (peers.holds(latest)) {
       made.has_older = latest.has_older;
       if (!supersedes(made, latest, order)) {
-        // NOLINTNEXTLINE(bugprone-unchecked-optional-access): as above
         older_history& older = range.history->older(word);
         (changes ? older.writes : older.reads)[slot_for(latest, made)] = latest;
         made.has_older = true;

@@ -19,7 +19,43 @@ void note_use(const work_origin& origin, const copied_rows& rows, bool is_writte
   }
 }
 
+void explain(finding found, const region* memory) {
+  const user_lines lines = place_of_caller().lines();
+  found.lines.push_back({"at", lines.text() + "; the call fails with cudaErrorInvalidValue"});
+  if (memory) memory->add_life(found);
+  deliver(std::move(found), lines.innermost());
+}
+
+bool wants_explanation() { return checks_are_on() && current_caller().by == author::program; }
+
 }  // namespace
+
+void explain_host_pointer(const char* side, const void* address) {
+  if (!wants_explanation()) return;
+  explain({mistake::host_pointer,
+           false,
+           text_of("wrong memory space: the ", side, " of a transfer should be device memory, but ", address,
+                   " is the host's"),
+           {},
+           "are the arguments or the direction swapped, or is it &pointer in place of pointer?"},
+          nullptr);
+}
+
+void explain_range(const void* address, std::size_t bytes) {
+  if (!wants_explanation()) return;
+  if (!address)
+    return explain({mistake::null_pointer, false, "null pointer: a transfer of " + amount(bytes, "byte")},
+                   nullptr);
+  const auto memory = region_table::instance().nearest(reinterpret_cast<std::uintptr_t>(address));
+  if (!memory) return;
+  const bool is_freed = memory->freed.has_value();
+  finding found{is_freed ? mistake::use_after_free : mistake::out_of_bounds, false, {}};
+  found.index = static_cast<std::ptrdiff_t>(reinterpret_cast<std::uintptr_t>(address) - memory->begin);
+  found.extent = memory->bytes;
+  found.headline = text_of(is_freed ? "use after free" : "out of bounds", ": a transfer of ",
+                           amount(bytes, "byte"), " at offset ", found.index, " of ", memory->title());
+  explain(std::move(found), memory.get());
+}
 
 std::shared_ptr<const work_origin> origin_of_work(const char* title) {
   if (!checks_are_on()) return nullptr;

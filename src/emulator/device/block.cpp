@@ -156,6 +156,7 @@ barrier_votes block::vote_at_barrier(bool in_favour, call_site site) noexcept {
 
 warp_result block::meet_in_warp(const warp_request& request, call_site site) noexcept {
   if (warps_.empty()) {
+    const unobserved own_work;
     const unsigned threads = call_.shape().threads_per_block();
     for (unsigned first = 0; first < threads; first += lanes_per_warp)
       warps_.emplace_back(first_lanes(threads - first));

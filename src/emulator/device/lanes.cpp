@@ -9,7 +9,7 @@ namespace cuguard::detail::emulator {
 namespace {
 
 // The line alone would join lanes that called one helper from the two sides of a branch.
-std::uint64_t call_path(call_site site) noexcept {
+std::uint64_t digest_of_callers(call_site site) noexcept {
   digest path;
   path.add(static_cast<std::uint64_t>(site.line));
   const auto add_frame = [](_Unwind_Context* frame, void* total) {
@@ -30,7 +30,7 @@ warp_result meet_in_warp(const warp_request& request, call_site site) noexcept {
 }
 
 unsigned converged_lanes(call_site site) noexcept {
-  return block::running().meet_in_warp({warp_operation::converge, ~0U, call_path(site)}, site).lanes;
+  return block::running().meet_in_warp({warp_operation::converge, ~0U, digest_of_callers(site)}, site).lanes;
 }
 
 void reject_call(const char* mistake, call_site site) noexcept {

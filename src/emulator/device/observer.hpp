@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include <utility>
 
 namespace cuguard::detail::emulator {
 
@@ -30,5 +30,21 @@ class kernel_observer {
 
 /// That of the running kernel, if it has one.
 [[gnu::visibility("hidden")]] inline kernel_observer* running_observer = nullptr;
+
+/// The same, but only on its host thread, and only while that runs the user's code.
+[[gnu::tls_model("initial-exec"),
+  gnu::visibility("hidden")]] inline thread_local kernel_observer* access_observer = nullptr;
+
+/// For the emulator's own work within a kernel. That may call the user's `operator new`, hooks and all.
+class unobserved {
+ public:
+  unobserved() noexcept = default;
+  unobserved(const unobserved&) = delete;
+  unobserved& operator=(const unobserved&) = delete;
+  ~unobserved() { access_observer = observer_; }
+
+ private:
+  kernel_observer* observer_ = std::exchange(access_observer, nullptr);
+};
 
 }  // namespace cuguard::detail::emulator

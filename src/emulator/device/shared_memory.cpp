@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "device/limits.hpp"
+#include "device/observer.hpp"
 #include "device/settings.hpp"
 
 namespace cuguard::detail::emulator {
@@ -30,6 +31,7 @@ void poison_shared(void* address, std::size_t bytes) noexcept {
 }
 
 void register_shared_variable(const volatile void* address, std::size_t bytes, const char* name) noexcept {
+  const unobserved own_work;
   auto* const first = static_cast<std::byte*>(const_cast<void*>(address));
   if (name && checks_are_allowed()) poison_shared(first, bytes);
   const std::lock_guard lock(variables_mutex);

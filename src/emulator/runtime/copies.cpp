@@ -11,10 +11,22 @@ namespace {
 enum class space { pageable, pinned, managed, device };
 
 space space_of(machine& m, const rows& place, extent size) {
-  const allocation* const home = m.memory.find_range(place.first, size.bytes_spanned(place));
+  const std::size_t bytes = size.bytes_spanned(place);
+  const allocation* home = nullptr;
+  try {
+    home = m.memory.find_range(place.first, bytes);
+  } catch (const failure&) {
+    explain_range(place.first, bytes);
+    throw;
+  }
   if (!home) return space::pageable;
   if (home->is_host()) return space::pinned;
   return home->is_managed() ? space::managed : space::device;
+}
+
+void require_not_pageable(space where, const char* side, const rows& place) {
+  if (where == space::pageable) explain_host_pointer(side, place.first);
+  require(where != space::pageable);
 }
 
 bool is_host(space where) { return where == space::pageable || where == space::pinned; }
@@ -71,9 +83,10 @@ void copy_anywhere(machine& m, rows to, rows from, extent size, cudaMemcpyKind k
   require(size.width <= to.pitch && size.width <= from.pitch, cudaErrorInvalidPitchValue);
   const space destination = space_of(m, to, size);
   const space source = space_of(m, from, size);
-  require(destination != space::pageable ||
-          (kind != cudaMemcpyHostToDevice && kind != cudaMemcpyDeviceToDevice));
-  require(source != space::pageable || (kind != cudaMemcpyDeviceToHost && kind != cudaMemcpyDeviceToDevice));
+  if (kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice)
+    require_not_pageable(destination, "destination", to);
+  if (kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice)
+    require_not_pageable(source, "source", from);
 
   const bool may_return_early =
       call == form::async
@@ -108,7 +121,8 @@ void set(machine& m, rows to, int value, extent size, cudaStream_t handle, form 
   const auto target = stream_for(m, handle, call);
   if (size.is_empty()) return;
   const space destination = space_of(m, to, size);
-  require(size.width <= to.pitch && destination != space::pageable);
+  require(size.width <= to.pitch);
+  require_not_pageable(destination, "destination", to);
   operation fill;
   fill.origin = origin_of_work("a set");
   fill.work = [=, origin = fill.origin, &memory = m.memory.device_memory()] {
