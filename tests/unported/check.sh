@@ -141,6 +141,9 @@ nvcc_kernels() {
   ar rcs libfill.a fill.o
   refuses "a.out $message" "$DRIVER" "${rest[@]}" libfill.a -run
   refuses "a.out $message" "$DRIVER" "${rest[@]}" libfill.a -Xlinker -s -run
+  "${nvcc[@]}" -dc solver/fill.cu -o relocatable.o
+  ar rcs librelocatable.a relocatable.o
+  refuses "librelocatable.a was compiled by nvcc" "$DRIVER" "${rest[@]}" -L. -lrelocatable
   "${nvcc[@]}" -shared fill.o -o libfill.so
   refuses "libfill.so $message" "$DRIVER" "${rest[@]}" ./libfill.so -run
   strip libfill.so

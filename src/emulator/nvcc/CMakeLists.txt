@@ -16,6 +16,7 @@ add_executable(cuguard_nvcc
   flags.cpp
   installation.cpp
   main.cpp
+  nvcc_objects.cpp
   options.cpp
   plan.cpp
   request.cpp

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "nvcc/nvcc_objects.hpp"
 #include "nvcc/plan.hpp"
 #include "nvcc/words.hpp"
 
@@ -66,7 +67,10 @@ int build(const request& wanted, std::string& product) {
     fs::remove(product);
   for (const command_line& command : steps.commands) {
     if (received_signal != 0) return 1;
-    if (const int status = perform(command, wanted)) return status;
+    const int status = perform(command, wanted);
+    if (status == 0) continue;
+    if (wanted.last_step == goal::program && &command == &steps.commands.back()) blame_nvcc_archives(wanted);
+    return status;
   }
   return 0;
 }

@@ -1,8 +1,7 @@
 #include "nvcc/plan.hpp"
 
-#include <stdexcept>
-
 #include "nvcc/flags.hpp"
+#include "nvcc/nvcc_objects.hpp"
 
 namespace cuguard::detail::emulator::nvcc {
 namespace {
@@ -10,19 +9,6 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path object_name(const input& source) { return fs::path(source.text).filename().replace_extension(".o"); }
-
-// The emulator finds nvcc's kernels as a program starts. An object left from an earlier build is the usual
-// cause, and only here can it be named.
-void refuse_nvcc_object(const fs::path& file) {
-  if (file.extension() != ".o") return;
-  const std::string bytes = read_file(file);
-  const auto has = [&](const char* name) { return bytes.find(name) != std::string::npos; };
-  if (!has(".nvFatBinSegment") || !(has("__cudaRegisterFunction") || has("__cudaRegisterLinkedBinary")))
-    return;
-  throw std::runtime_error(
-      file.string() + " was compiled by nvcc, and the emulator cannot run its kernels; " +
-      "compile it with cuguard-nvcc, after `make clean` if it is left from another build");
-}
 
 class planner {
  public:
