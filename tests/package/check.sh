@@ -49,7 +49,7 @@ expect_no_tests() {
 }
 
 expect_optimised_library() {
-  grep -q -e '-O2 .*/src/allocation\.cpp"' build/compile_commands.json || fail "the library is not optimised"
+  grep -q -e '-O2 .*/src/api/allocation\.cpp"' build/compile_commands.json || fail "the library is not optimised"
 }
 
 # The project sets no flags, so any warning, optimisation or definition on its files came from cuguard.
