@@ -81,6 +81,9 @@ __global__ void set_count(int index) { put(counts, index); }
 TEST_F(Arrays, ADeviceArrayHasBoundsThroughAPointer) {
   set_count<<<1, 1>>>(5);
   EXPECT_TRUE(nothing_is_found());
+  int host[6] = {};
+  cudaMemcpyFromSymbol(host, counts, sizeof host);
+  EXPECT_EQ(host[5], 1);
   set_count<<<1, 1>>>(6);
   EXPECT_REPORT(fault(), out_of_bounds, "offset 24 of the device variable", "counts\", which has 24 bytes",
                 entry("at", "put"));

@@ -28,18 +28,25 @@ testing::AssertionResult prints(const outcome& ran, ends expected, const std::ve
 
 std::string place(const char* mark) { return marked_in(PLAIN_SOURCE, mark); }
 
-// The parameter names a build, which CMakeLists.txt has put in PLAIN_BUILDS if it can be made here.
-class PlainProgram : public testing::TestWithParam<std::string> {
+// CMakeLists.txt lists in PLAIN_BUILDS those that can be made here.
+struct build {
+  std::string name;
+};
+
+// CTest ends a test's name with this.
+void PrintTo(const build& each, std::ostream* out) { *out << each.name; }
+
+class PlainProgram : public testing::TestWithParam<build> {
  protected:
   void SetUp() override {
-    if ((" " PLAIN_BUILDS " " + std::string()).find(' ' + GetParam() + ' ') == std::string::npos)
+    if ((" " PLAIN_BUILDS " " + std::string()).find(' ' + GetParam().name + ' ') == std::string::npos)
       GTEST_SKIP() << "no such compiler, or this build does not check the accesses of kernels";
   }
 
   static outcome run(const std::string& mistake, const std::string& environment = "") {
     const std::string command = "ulimit -c 0; unset CUGUARD_WARNINGS CUGUARD_EMULATOR_CHECKS; " +
-                                environment + " '" PLAIN_DIRECTORY "/accesses_plain_" + GetParam() + "' " +
-                                mistake + " 2>&1";
+                                environment + " '" PLAIN_DIRECTORY "/accesses_plain_" + GetParam().name +
+                                "' " + mistake + " 2>&1";
     std::FILE* const pipe = popen(command.c_str(), "r");
     if (!pipe) throw std::runtime_error("cannot run " + command);
     std::string output;
@@ -120,8 +127,8 @@ TEST_P(PlainProgram, TheChecksCanBeOffForARun) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Built, PlainProgram, testing::Values("O0", "O3", "clang_O0", "clang_O3"),
-                         [](const testing::TestParamInfo<std::string>& build) { return build.param; });
+INSTANTIATE_TEST_SUITE_P(Built, PlainProgram,
+                         testing::Values(build{"O0"}, build{"O3"}, build{"clang_O0"}, build{"clang_O3"}));
 
 }  // namespace
 }  // namespace accesses

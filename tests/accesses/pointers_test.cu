@@ -183,7 +183,9 @@ void expect_fatal_fault(Launch launch, cuguard::errc kind, const std::vector<std
 }
 
 TEST_F(WildPointers, ANullPointerIsAFault) {
-  const raw<int> out(1);
+  const raw<int> in(4), out(1);
+  fetch<<<1, 1>>>(in, 3, out);
+  EXPECT_TRUE(nothing_is_found());
   expect_fatal_fault([&] { fetch<<<1, 1>>>(nullptr, 3, out); }, cuguard::errc::unallocated,
                      {"null pointer: read of 4 bytes at offset 12 from null", entry("at", "fetch")});
 }
@@ -210,6 +212,21 @@ TEST_F(WildPointers, AVeryFarIndexIsOutOfBounds) {
   expect_fatal_fault(
       [&] { fetch<<<1, 1>>>(in, std::ptrdiff_t{1} << 30, out); }, cuguard::errc::out_of_bounds,
       {"read of 4 bytes at offset 4294967296 of an allocation of 16 bytes", entry("at", "fetch")});
+}
+
+__global__ void sum_strided(const int* in, std::ptrdiff_t stride, int count, int* out) {
+  int sum = 0;
+  for (int i = 0; i < count; ++i) sum += in[i * stride];  // [far]
+  *out = sum;
+}
+
+TEST_F(WildPointers, AVeryLongStrideNamesTheAllocationWhereItBegan) {
+  const raw<int> in(4), out(1);
+  sum_strided<<<1, 1>>>(in, 3, 2, out);
+  EXPECT_TRUE(nothing_is_found());
+  expect_fatal_fault(
+      [&] { sum_strided<<<1, 1>>>(in, std::ptrdiff_t{1} << 30, 2, out); }, cuguard::errc::out_of_bounds,
+      {"read of 4 bytes at offset 4294967296 of an allocation of 16 bytes", entry("at", "far")});
 }
 
 struct list {

@@ -32,6 +32,20 @@ TEST_F(Races, BlocksRaceInGlobalMemoryAndTheLineWarnsOnce) {
   cudaFree(total);
 }
 
+__global__ void add_to(int* total) {
+  *total += 1;  // [both]
+}
+
+TEST_F(Races, OneLineWarnsOnceForEachKind) {
+  const raw<int> total(1, contents::unwritten);
+  add_to<<<1, 2>>>(total);
+  const auto warnings = warnings_by_waiting();
+  ASSERT_EQ(warnings.size(), 2u) << text_of(warnings);
+  const bool race_is_first = warnings[0].kind() == cuguard::errc::data_race;
+  EXPECT_REPORT(warnings[race_is_first ? 0 : 1], data_race, entry("write", "both"));
+  EXPECT_REPORT(warnings[race_is_first ? 1 : 0], uninitialized, entry("at", "both"));
+}
+
 __global__ void rotate(cuguard::device_span<unsigned> values, bool waits) {
   const unsigned next = values[(threadIdx.x + 1) % 64];  // [view read]
   if (waits) __syncthreads();
