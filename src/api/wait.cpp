@@ -10,6 +10,7 @@
 #include "memory/repeat_kernel.hpp"
 #include "records/launch_log.hpp"
 #include "report/fault_queue.hpp"
+#include "report/settings.hpp"
 
 namespace cuguard {
 namespace detail {
@@ -32,6 +33,8 @@ void wait(Wait blocking_call, std::optional<cudaStream_t> covered, site at) {
     if (covered && last != 0 && succeeded(cudaGetDevice(&device))) settle_launches(last, device, *covered);
     tell_checks(&check::waited);
   }
+  // A warning may tell the cause of the fault.
+  if (is_anything_queued() && settings::warnings() != settings::warning_policy::raise) give_warnings();
   throw_queued_fault(status, at);
   check_cuda(status);
   give_warnings();

@@ -48,7 +48,7 @@ template <class T>
 T atomic_load(const volatile T* address, int order, const void* from) noexcept {
   // This is how libcu++ waits, in loops that the rewriter leaves alone. A static's guard is a single byte.
   if (order != __ATOMIC_RELAXED && sizeof(T) > 1) note_spin();
-  note_access<trait::atomic>(address, from, sizeof(T));
+  note_access<trait::atomic, sizeof(T)>(address, from);
   return load_value(address);
 }
 

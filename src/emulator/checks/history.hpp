@@ -46,6 +46,17 @@ class memory_history {
     return (found ? *found : add_older(word / page_words))[word % page_words];
   }
 
+  /// Like those two, but null where they would have to take memory.
+  word_history* latest_if_kept(std::size_t word) const noexcept {
+    latest_page* const found = pages_[word / page_words].latest;
+    return found ? &(*found)[word % page_words] : nullptr;
+  }
+
+  older_history* older_if_kept(std::size_t word) const noexcept {
+    older_page* const found = pages_[word / page_words].older;
+    return found ? &(*found)[word % page_words] : nullptr;
+  }
+
   /// The numbers of the pages that have been used, in no order.
   const std::vector<std::size_t>& used_pages() const noexcept { return used_; }
 

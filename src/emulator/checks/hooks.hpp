@@ -39,11 +39,25 @@ template <std::size_t Bytes, unsigned Traits>
   }
 }
 
+template <unsigned Traits>
+[[gnu::noinline]] void check_word(launch_watch& watch, std::uintptr_t address, const void* from) noexcept {
+  if (Traits == trait::store ? watch.store_word_quickly(address, from)
+                             : watch.load_word_quickly(address, from))
+    return;
+  check_access<history_word_bytes, Traits>(watch, address, history_word_bytes, from);
+}
+
 template <unsigned Traits, std::size_t Bytes = 0>
 [[gnu::always_inline]] inline void note_access(const volatile void* address, const void* from,
                                                std::size_t bytes = Bytes) noexcept {
-  if (launch_watch* const watch = watch_over(address); watch && bytes != 0)
-    check_access<Bytes, Traits>(*watch, reinterpret_cast<std::uintptr_t>(address), bytes, from);
+  launch_watch* const watch = watch_over(address);
+  if (!watch || bytes == 0) return;
+  const auto number = reinterpret_cast<std::uintptr_t>(address);
+  if constexpr (Bytes == history_word_bytes && (Traits & trait::coherent) == 0) {
+    check_word<Traits>(*watch, number, from);
+  } else {
+    check_access<Bytes, Traits>(*watch, number, bytes, from);
+  }
 }
 
 }  // namespace cuguard::detail::emulator

@@ -39,12 +39,13 @@ cudaError_t launch_watch::finish(cudaError_t status) {
 void launch_watch::list_used_bytes(std::vector<used_bytes>& used) {
   for (auto& [begin, range] : addresses_.ranges()) {
     if (range.kind == range_kind::shared || !range.history) continue;
-    std::array<used_bytes, 2> open{};
+    std::array<used_bytes, 3> open{};
     const auto add = [&, start = begin / history_word_bytes](std::size_t word, const access& made) {
       if (!launch_.blocks.holds(made) || made.has(trait::coherent)) return;
       const std::uintptr_t first = (start + word) * history_word_bytes + lowest_lane(made.bytes);
-      const used_bytes next{first, first + count_lanes(made.bytes), made.has(trait::changes), made.site};
-      used_bytes& last = open[next.is_written ? 1 : 0];
+      const used_bytes next{first, first + count_lanes(made.bytes), made.has(trait::store), made.site,
+                            made.traits == trait::store};
+      used_bytes& last = open[next.is_unchanged ? 2 : next.is_written ? 1 : 0];
       if (last.end == next.begin) {
         last.end = next.end;
       } else if (const used_bytes done = std::exchange(last, next); done.end != 0) {
@@ -95,7 +96,7 @@ void launch_watch::thread_resumes(const fiber& stack) noexcept {
   rank_ = static_cast<std::uint16_t>(rank_in_block());
   thread_ = &block_->threads[rank_];
   thread_->has_waited = true;
-  stack_top_ = reinterpret_cast<std::uintptr_t>(stack.stack_top());
+  stack_bottom_ = reinterpret_cast<std::uintptr_t>(stack.stack_bottom());
   access_observer = this;
 }
 
@@ -143,15 +144,36 @@ void launch_watch::end_thread(cudaError_t on_a_card) {
   exit_thread();
 }
 
+// Takes the words that it has dealt with off the pending store, and returns whether that was all.
+inline bool launch_watch::settle_words_quickly(bool is_first) noexcept {
+  if (pending_.traits != trait::store || (pending_.address | pending_.bytes) % history_word_bytes != 0)
+    return false;
+  const used_range& range = *pending_.range;
+  for (; pending_.bytes != 0; pending_.bytes -= history_word_bytes) {
+    const std::size_t last = pending_.bytes - history_word_bytes;
+    const std::size_t word = word_number(range, pending_.address + last);
+    const bool changes =
+        is_first || std::memcmp(&old_value_[last], reinterpret_cast<const void*>(pending_.address + last),
+                                history_word_bytes) != 0;
+    const bool is_done =
+        changes ? races_.note_quickly<trait::store | trait::changes>(range, word, pending_.site, rank_,
+                                                                     block_->order)
+                : races_.note_quickly<trait::store>(range, word, pending_.site, rank_, block_->order);
+    if (!is_done) return false;
+  }
+  return true;
+}
+
 void launch_watch::settle_store() {
-  const pending_store done = std::exchange(pending_, {});
-  used_range& range = *done.range;
-  const std::size_t offset = done.address - range.begin;
+  used_range& range = *pending_.range;
+  const std::size_t offset = pending_.address - range.begin;
   // What is fresh here would be garbage on a card, so the first store always changes it.
   const bool is_first = range.allocation && !range.allocation->written.has(offset);
-  if (range.allocation) range.allocation->written.note_store(offset, done.bytes);
-  if (range.kind != range_kind::shared) unwritten_.note_result(done.address, done.bytes);
+  if (range.allocation) range.allocation->written.note_store(offset, pending_.bytes);
+  if (range.kind != range_kind::shared) unwritten_.note_result(pending_.address, pending_.bytes);
+  if (settle_words_quickly(is_first)) return;
 
+  const pending_store done = std::exchange(pending_, {});
   block_order& order = block_->order;
   unsigned traits = done.traits;
   if ((traits & trait::is_volatile) != 0 && !order.has_fenced(rank_)) {

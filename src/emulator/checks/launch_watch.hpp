@@ -24,8 +24,25 @@ class launch_watch final : public kernel_observer {
   // The rest is for the running thread. `from` is the return address of the hook.
 
   bool is_on_own_stack(std::uintptr_t address) const noexcept {
-    const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
-    return address - here < stack_top_ - here;
+    return address - stack_bottom_ < worker_stack_bytes;
+  }
+
+  /// `load` and `store` for the usual case: plain and of one whole word, at a place that has been seen
+  /// before. They return false in any other.
+  [[gnu::always_inline]] bool load_word_quickly(std::uintptr_t address, const void* from) noexcept {
+    const recent_site& site = recent_at(from);
+    return pending_.bytes == 0 && knows_word(site, address, from) &&
+           !unwritten_read_check::may_be_unwritten(*site.range, address) &&
+           races_.note_quickly<0>(*site.range, word_number(*site.range, address), site.path, rank_,
+                                  block_->order);
+  }
+
+  [[gnu::always_inline]] bool store_word_quickly(std::uintptr_t address, const void* from) noexcept {
+    const recent_site& site = recent_at(from);
+    if (pending_.bytes != 0 || !knows_word(site, address, from)) return false;
+    std::memcpy(old_value_.data(), reinterpret_cast<const void*>(address), history_word_bytes);
+    pending_ = {site.range, address, history_word_bytes, site.path, trait::store, false};
+    return true;
   }
 
   [[gnu::always_inline]] void load(std::uintptr_t address, std::size_t bytes, unsigned traits,
@@ -38,8 +55,10 @@ class launch_watch final : public kernel_observer {
     unwritten_.note_read(range, address, bytes, made);
     if ((traits & trait::coherent) != 0) acquire(range, address, traits);
     for_each_word(range, address, bytes, made,
-                  [&](std::size_t word, const access& part, std::size_t, std::size_t) {
-                    races_.note(range, word, part, block_->order, thread_->has_waited);
+                  [&](std::size_t word, const access& part, std::size_t, std::size_t length) {
+                    if (traits != 0 || length != history_word_bytes ||
+                        !races_.note_quickly<0>(range, word, site->path, rank_, block_->order))
+                      races_.note(range, word, part, block_->order, thread_->has_waited);
                   });
   }
 
@@ -125,10 +144,23 @@ class launch_watch final : public kernel_observer {
   }
   access now_at(const void* from) { return now(paths_.extend(thread_->path, from), 0); }
 
+  recent_site& recent_at(const void* from) noexcept {
+    return recent_[call_paths::hash(thread_->path, from) % recent_.size()];
+  }
+
+  bool knows_word(const recent_site& site, std::uintptr_t address, const void* from) const noexcept {
+    return site.from == from && site.caller == thread_->path && address % history_word_bytes == 0 &&
+           site.range->holds(address, history_word_bytes) && site.range->history;
+  }
+
+  static std::size_t word_number(const used_range& range, std::uintptr_t address) noexcept {
+    return address / history_word_bytes - range.begin / history_word_bytes;
+  }
+
   /// Null if there is nothing more to check.
   [[gnu::always_inline]] const recent_site* find(std::uintptr_t address, std::size_t bytes, unsigned traits,
                                                  const void* from) {
-    recent_site& site = recent_[call_paths::hash(thread_->path, from) % recent_.size()];
+    recent_site& site = recent_at(from);
     const bool is_known =
         site.from == from && site.caller == thread_->path && site.range->holds(address, bytes);
     if (!is_known && !look_up(site, address, bytes, traits, from)) return nullptr;
@@ -139,11 +171,7 @@ class launch_watch final : public kernel_observer {
   template <class Visit>
   [[gnu::always_inline]] static void for_each_word(const used_range& range, std::uintptr_t address,
                                                    std::size_t bytes, access made, Visit visit) {
-    const std::size_t first = address / history_word_bytes - range.begin / history_word_bytes;
-    if (bytes == history_word_bytes && address % history_word_bytes == 0) {
-      made.bytes = 0xF;
-      return visit(first, made, 0, history_word_bytes);
-    }
+    const std::size_t first = word_number(range, address);
     for (std::size_t word = first, done = 0; done < bytes; ++word) {
       const std::size_t skipped = (address + done) % history_word_bytes;
       const std::size_t length = std::min(bytes - done, history_word_bytes - skipped);
@@ -162,6 +190,7 @@ class launch_watch final : public kernel_observer {
            std::memcmp(old_value_.data(), reinterpret_cast<const void*>(pending_.address), bytes) == 0;
   }
   void settle_store();
+  bool settle_words_quickly(bool is_first) noexcept;
   void acquire(const used_range& range, std::uintptr_t address, unsigned traits);
   std::pair<std::uintptr_t, std::uint32_t> flag_key(const used_range& range,
                                                     std::uintptr_t address) const noexcept;
@@ -172,7 +201,7 @@ class launch_watch final : public kernel_observer {
   block_state* block_ = nullptr;
   thread_state* thread_ = nullptr;
   std::uint16_t rank_ = 0;
-  std::uintptr_t stack_top_ = 0;
+  std::uintptr_t stack_bottom_ = 0;
   pending_store pending_{};
   std::vector<std::byte> old_value_ = std::vector<std::byte>(16);
   std::array<recent_site, 1024> recent_{};

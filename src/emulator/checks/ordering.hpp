@@ -60,16 +60,20 @@ class block_order {
     return carried_fence_ || (!threads_.empty() && threads_[thread].fence);
   }
 
+  /// Whether only barriers and whole warps have ordered anything, so that `plainly_precedes` says it all.
+  bool is_plain() const noexcept { return threads_.empty(); }
+
+  [[gnu::always_inline]] bool plainly_precedes(const access& earlier, unsigned thread) const noexcept {
+    if (earlier.block != number_) return false;
+    if (earlier.thread == thread || earlier.time < barrier_) return true;
+    return earlier.thread / lanes_per_warp == thread / lanes_per_warp &&
+           earlier.time < warps_[thread / lanes_per_warp];
+  }
+
   /// Whether `earlier` certainly comes before what `thread` does now. `word` is the address that it used, if
   /// that may be a flag.
   bool precedes(const access& earlier, unsigned thread, std::uintptr_t word = 0) const {
-    if (earlier.block == number_) {
-      if (earlier.thread == thread || earlier.time < barrier_) return true;
-      if (earlier.thread / lanes_per_warp == thread / lanes_per_warp &&
-          earlier.time < warps_[thread / lanes_per_warp])
-        return true;
-    }
-    return !threads_.empty() && precedes_otherwise(earlier, thread, word);
+    return plainly_precedes(earlier, thread) || (!is_plain() && precedes_otherwise(earlier, thread, word));
   }
 
   void open_barrier();

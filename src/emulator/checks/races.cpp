@@ -88,7 +88,7 @@ bool race_check::examine(const word_in_use& used, const access& made, bool has_w
   // A thread that resets a counter after its own atomic comes after the atomics that it has seen.
   const bool resets = made.has(trait::store) && write.has(trait::atomic) && is_same_thread(write, made);
   const auto compare_with = [&](const access& each) {
-    if (!resets || !each.has(trait::atomic)) compare(used, each, made);
+    if ((!resets && !made.has(trait::atomic)) || !each.has(trait::atomic)) compare(used, each, made);
   };
   for_each(write, &older_history::writes, compare_with);
   if (made.has(trait::changes)) for_each(read, &older_history::reads, compare_with);

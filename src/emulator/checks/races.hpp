@@ -16,8 +16,7 @@ class race_check {
 
   /// `made.bytes` says which bytes of the word it uses. `has_waited` is whether other threads of the block
   /// have run since the thread began.
-  [[gnu::always_inline]] void note(used_range& range, std::size_t word, access made, const block_order& order,
-                                   bool has_waited) {
+  void note(used_range& range, std::size_t word, access made, const block_order& order, bool has_waited) {
     word_history& history = range.history->latest(word);
     // Each block has shared memory of its own.
     const block_numbers peers = range.kind == range_kind::shared ? block_numbers{made.block, 1} : blocks_;
@@ -40,6 +39,44 @@ class race_check {
       }
     }
     latest = made;
+  }
+
+  /// `note` for the usual case, a plain access to a whole word that nothing can race with. It calls nothing,
+  /// and returns false, having done nothing, in any other case.
+  template <unsigned Traits>
+  [[gnu::always_inline]] bool note_quickly(const used_range& range, std::size_t word, call_path site,
+                                           std::uint16_t thread, const block_order& order) const noexcept {
+    constexpr bool changes = (Traits & trait::changes) != 0;
+    word_history* const history = range.history->latest_if_kept(word);
+    if (!history) return false;
+    const block_numbers peers = range.kind == range_kind::shared ? block_numbers{order.number(), 1} : blocks_;
+    access& write = history->write;
+    access& read = history->read;
+    if (peers.holds(write) && (write.has_older || !order.plainly_precedes(write, thread))) return false;
+
+    bool has_older = false;
+    if (peers.holds(read)) {
+      has_older = read.has_older;
+      const bool is_ordered = order.plainly_precedes(read, thread);
+      if (changes && (has_older || !is_ordered)) return false;
+      if (changes) read.knows_value = false;
+      if (!is_ordered) {
+        older_history* const older = range.history->older_if_kept(word);
+        if (!older || !order.is_plain()) return false;
+        older->reads[slot_for(read, order.number(), thread)] = read;
+        has_older = true;
+      }
+    }
+    access& latest = changes ? write : read;
+    latest.time = order.now();
+    latest.block = order.number();
+    latest.site = site;
+    latest.thread = thread;
+    latest.traits = Traits;
+    latest.bytes = 0xF;
+    latest.knows_value = Traits == trait::store;
+    latest.has_older = has_older;
+    return true;
   }
 
   void report(const launch_facts& launch) const;
@@ -71,8 +108,12 @@ class race_check {
   static std::size_t slot_for(const access& old, const access& made) noexcept {
     if ((old.bytes & made.bytes) == 0)
       return std::min(lowest_lane(old.bytes == 8 ? made.bytes : old.bytes), 2U);
-    if (old.block != made.block) return 0;
-    return old.thread / lanes_per_warp != made.thread / lanes_per_warp ? 1 : 2;
+    return slot_for(old, made.block, made.thread);
+  }
+
+  static std::size_t slot_for(const access& old, std::uint32_t block, unsigned thread) noexcept {
+    if (old.block != block) return 0;
+    return old.thread / lanes_per_warp != thread / lanes_per_warp ? 1 : 2;
   }
 
   /// Returns whether the thread has itself stored the value that it reads.

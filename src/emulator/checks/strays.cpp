@@ -7,6 +7,7 @@ namespace cuguard::detail::emulator {
 namespace {
 
 constexpr std::uintptr_t null_reach = std::uintptr_t{1} << 24;
+constexpr std::size_t certain_reach = std::size_t{1} << 28;
 constexpr std::size_t most_other_lines = 32;
 
 std::string action(const access& made, std::size_t bytes) {
@@ -27,6 +28,13 @@ finding describe_near(const std::string& what, std::ptrdiff_t offset, const used
   }
   if (meant.kind == range_kind::shared && meant.is_poisoned && !meant.name)
     found.hint = "the third argument of the launch gives its size, in bytes";
+  const std::size_t distance = offset < 0
+                                   ? 0 - static_cast<std::size_t>(offset)
+                                   : std::max(static_cast<std::size_t>(offset), found.extent) - found.extent;
+  if (meant.allocation && distance > certain_reach)
+    found.hint =
+        "the address is far from every allocation, so the one that is named is only the nearest, or the "
+        "line's last";
   return found;
 }
 

@@ -74,7 +74,7 @@ void compare(const traced_work& earlier, const traced_work& later) {
     if (!written.is_written) continue;
     while (used != later.used.end() && used->end <= written.begin) ++used;
     if (used == later.used.end()) return;
-    if (used->begin >= written.end) continue;
+    if (used->begin >= written.end || used->is_unchanged) continue;
     if (!std::exchange(is_reported, true)) report(earlier, written, later, *used);
     const auto is_explained = [&](const held_finding& each) {
       return each.submission == later.submission && each.address >= written.begin &&

@@ -27,6 +27,8 @@ struct used_bytes {
   bool is_written;
   /// 0 unless it is a kernel.
   call_path site = 0;
+  /// Written with the value that they had.
+  bool is_unchanged = false;
 };
 
 /// For each stream's number, how many of its operations come first.

@@ -10,10 +10,14 @@ namespace cuguard::detail::emulator {
 
 class unwritten_read_check {
  public:
+  [[gnu::always_inline]] static bool may_be_unwritten(const used_range& range,
+                                                      std::uintptr_t address) noexcept {
+    return range.allocation ? !range.allocation->written.has(address - range.begin)
+                            : range.is_poisoned && is_poison(address);
+  }
+
   void note_read(const used_range& range, std::uintptr_t address, std::size_t bytes, const access& made) {
-    if (range.allocation ? !range.allocation->written.has(address - range.begin)
-                         : range.is_poisoned && is_poison(address))
-      examine(range, address, bytes, made);
+    if (may_be_unwritten(range, address)) examine(range, address, bytes, made);
   }
 
   /// For a store to global memory that has been made.

@@ -4,12 +4,6 @@
 
 namespace cuguard::detail::emulator {
 
-namespace {
-
-constexpr std::size_t widest_alignment = 16;
-
-}  // namespace
-
 std::size_t written_bytes::next_unwritten(std::size_t offset, std::size_t end) const noexcept {
   if (are_all()) return end;
   while (offset < end && has(offset)) offset += offset % 8 == 0 && bits_[offset / 8] == 0xFF ? 8U : 1U;
@@ -46,20 +40,21 @@ void written_bytes::copy(std::size_t offset, const written_bytes& source, std::s
   for (; done < count; ++done) set(offset + done, 1, source.has(source_offset + done));
 }
 
-std::pair<std::size_t, std::size_t> written_bytes::gap_around(std::size_t offset) const noexcept {
-  std::size_t begin = offset;
-  std::size_t end = offset + 1;
-  while (begin % widest_alignment != 0 && !has(begin - 1)) --begin;
-  while (end % widest_alignment != 0 && end < size_ && !has(end)) ++end;
-  return {begin, begin % widest_alignment == 0 ? widest_alignment : end - begin};
+// Padding follows a member, and ends where the widest member could start.
+bool written_bytes::looks_like_narrow_padding(std::size_t offset) const noexcept {
+  for (std::size_t at = offset / widest_store_ * widest_store_; at < offset; ++at) {
+    if (has(at)) return true;
+  }
+  return false;
 }
 
 bool written_bytes::looks_like_padding(std::size_t offset) const noexcept {
-  const auto [begin, length] = gap_around(offset);
-  if (length < widest_store_) return true;
+  constexpr std::size_t last_word = widest_alignment - 4;
+  const std::size_t word = offset / 4 * 4;
   const auto has_gap_at = [&](std::size_t at) { return at < size_ && !has(at) && has(at - 1); };
-  return length <= 4 && (begin + length) % widest_alignment == 0 &&
-         (has_gap_at(begin + widest_alignment) || has_gap_at(begin - widest_alignment));
+  return looks_like_narrow_padding(offset) ||
+         (word % widest_alignment == last_word && has_gap_at(word) &&
+          (has_gap_at(word + widest_alignment) || has_gap_at(word - widest_alignment)));
 }
 
 }  // namespace cuguard::detail::emulator

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 
 #include "checks/zeroed_array.hpp"
 
@@ -29,27 +28,24 @@ class written_bytes {
   /// `set` for a kernel's store.
   void note_store(std::size_t offset, std::size_t count) {
     if (are_all()) return;
-    if (count > widest_store_ && count <= 16) widest_store_ = count;
+    if (count > widest_store_ && count <= widest_alignment && (count & (count - 1)) == 0)
+      widest_store_ = count;
     if (offset % 8 + count > 8) return set(offset, count, true);
     bits_[offset / 8] |= static_cast<std::uint8_t>(((1U << count) - 1) << offset % 8);
   }
 
   /// Whether the unwritten byte at `offset` may well be padding, in a struct whose members were stored one by
   /// one.
-  bool looks_like_narrow_padding(std::size_t offset) const noexcept {
-    return gap_around(offset).second < widest_store_;
-  }
+  bool looks_like_narrow_padding(std::size_t offset) const noexcept;
   /// The same, or the end of a struct that asks for more alignment than its members need.
   bool looks_like_padding(std::size_t offset) const noexcept;
 
  private:
-  /// The start and length of the short run of unwritten bytes that follows a written one. Long if there is
-  /// none.
-  std::pair<std::size_t, std::size_t> gap_around(std::size_t offset) const noexcept;
+  static constexpr std::size_t widest_alignment = 16;
 
   zeroed_array<std::uint8_t> bits_;
   std::size_t size_ = 0;
-  std::size_t widest_store_ = 0;
+  std::size_t widest_store_ = 1;
 };
 
 }  // namespace cuguard::detail::emulator

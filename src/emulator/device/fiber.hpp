@@ -28,7 +28,7 @@ class fiber {
   /// Like `switch_to`, for a fiber that will not run again before it is restarted.
   [[noreturn]] void leave_for(fiber& next) noexcept;
 
-  const void* stack_top() const noexcept { return static_cast<const char*>(stack_) + stack_bytes_; }
+  const void* stack_bottom() const noexcept { return stack_; }
 
   /// Visits the address and size of the memory that holds a suspended fiber's registers and frames.
   template <class Visit>

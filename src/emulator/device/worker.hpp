@@ -9,10 +9,12 @@ namespace cuguard::detail::emulator {
 
 enum class wait_kind { barrier, warp, spin };
 
+// Unoptimised code and the C library need room beyond what a GPU thread may use.
+inline constexpr std::size_t worker_stack_bytes = limits::local_bytes + 128 * 1024;
+
 /// A stack for kernel threads. It runs one thread after another, and stays with a thread that has to wait.
 struct worker {
-  // Unoptimised code and the C library need room beyond what a GPU thread may use.
-  fiber stack{limits::local_bytes + 128 * 1024};
+  fiber stack{worker_stack_bytes};
   worker* next = nullptr;
 
   // These describe the thread while it is suspended.
