@@ -12,7 +12,8 @@ namespace race_model {
 
 class generator {
  public:
-  explicit generator(unsigned seed) : random_(seed) {}
+  /// Two or three threads at most use a cell in no order.
+  generator(unsigned seed, unsigned most_users) : random_(seed), most_users_(most_users) {}
 
   unsigned below(std::size_t bound) { return static_cast<unsigned>(random_() % bound); }
 
@@ -37,8 +38,6 @@ class generator {
   }
 
  private:
-  static constexpr unsigned most_users = 3;
-
   struct cell {
     place where;
     unsigned owner = 0;
@@ -86,7 +85,7 @@ class generator {
   /// Several threads read the cell, or add to it, in no order. Then one takes it over.
   void share(cell& c) {
     thread_list users;
-    for (unsigned n = 2 + below(most_users - 1); n > 0; --n) {
+    for (unsigned n = 2 + below(most_users_ - 1); n > 0; --n) {
       const unsigned user = user_of(c);
       if (std::count(users.begin(), users.end(), user) == 0) users.push_back(user);
     }
@@ -176,6 +175,7 @@ class generator {
   }
 
   std::mt19937 random_;
+  unsigned most_users_;
   program made_;
   unsigned flags_ = 0;
   unsigned stores_ = 0;

@@ -2,16 +2,24 @@
 // takes the accesses to be ordered.
 #pragma once
 
+#include <bitset>
+
 #include "program.hpp"
 
 namespace race_model {
 
+struct verdict {
+  bool has_race = false;
+  /// Three threads use a cell in no order. The check remembers only some of them, so it may miss a race.
+  bool has_crowd = false;
+};
+
 class oracle {
  public:
-  static bool finds_race(const program& p) {
-    oracle judge(p.thread_count());
-    for (const step& s : p.steps) judge.follow(s);
-    return judge.has_race_;
+  static verdict judge(const program& p) {
+    oracle reader(p.thread_count());
+    for (const step& s : p.steps) reader.follow(s);
+    return reader.found_;
   }
 
  private:
@@ -65,7 +73,9 @@ class oracle {
                             : s.what == action::add ? cell.adds
                                                     : cell.stores;
     for (const unsigned thread : s.threads) {
-      has_race_ |= (conflicts & ~threads_[thread].comes_after) != 0;
+      const access_set unordered = ~threads_[thread].comes_after;
+      found_.has_race |= (conflicts & unordered) != 0;
+      found_.has_crowd |= std::bitset<most_accesses>(same_kind & unordered).count() >= 2;
       const access_set made = access_set{1} << accesses_++;
       threads_[thread].comes_after |= made;
       same_kind |= made;
@@ -116,7 +126,7 @@ class oracle {
   std::vector<thread_state> threads_;
   cell_state cells_[most_cells];
   unsigned accesses_ = 0;
-  bool has_race_ = false;
+  verdict found_;
 };
 
 }  // namespace race_model

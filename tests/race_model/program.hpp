@@ -33,8 +33,8 @@ enum class action : std::uint8_t {
   relaxed_flag,
 };
 
-inline bool is_access(action what) { return what <= action::add; }
-inline bool is_flag(action what) { return what >= action::volatile_flag; }
+constexpr bool is_access(action what) { return what <= action::add; }
+constexpr bool is_flag(action what) { return what >= action::volatile_flag; }
 
 /// A cell or a flag. The cells that are bytes lie in one word.
 struct place {

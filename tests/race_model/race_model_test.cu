@@ -38,7 +38,8 @@ std::optional<program> without_a_necessary_ordering(const program& p, generator&
     const unsigned at = dice.below(p.steps.size());
     if (is_access(p.steps[at].what)) continue;
     program candidate = weakened(p, at, dice);
-    if (oracle::finds_race(candidate)) return candidate;
+    const verdict found = oracle::judge(candidate);
+    if (found.has_race && !found.has_crowd) return candidate;
   }
   return std::nullopt;
 }
@@ -49,7 +50,7 @@ struct twins {
 };
 
 twins twins_of(unsigned seed) {
-  for (generator dice(seed);;) {
+  for (generator dice(seed, 2);;) {
     const program correct = dice.make();
     if (const auto racy = without_a_necessary_ordering(correct, dice)) return {correct, *racy};
   }
@@ -72,22 +73,29 @@ class RaceModel : public testing::Test {
     const unsigned count = setting("RACE_MODEL_PROGRAMS", 300);
     for (unsigned seed = first; seed < first + count; ++seed) {
       SCOPED_TRACE("seed " + std::to_string(seed));
-      check(twins_of(seed));
+      check(seed);
     }
   }
 };
 
+void expect_silence(const program& p) {
+  ASSERT_FALSE(oracle::judge(p).has_race) << listing(p);
+  const outcome result = run(p);
+  EXPECT_TRUE(result.has_right_values) << listing(p);
+  EXPECT_TRUE(result.reports.empty()) << result.reports[0].what() << '\n' << listing(p);
+}
+
 TEST_F(RaceModel, OrderedKernelsGiveTheRightDataInSilence) {
-  for_each_seed([](const twins& made) {
-    ASSERT_FALSE(oracle::finds_race(made.correct)) << listing(made.correct);
-    const outcome result = run(made.correct);
-    EXPECT_TRUE(result.has_right_values) << listing(made.correct);
-    EXPECT_TRUE(result.reports.empty()) << result.reports[0].what() << '\n' << listing(made.correct);
-  });
+  for_each_seed([](unsigned seed) { expect_silence(twins_of(seed).correct); });
+}
+
+TEST_F(RaceModel, MoreReadersThanAreRememberedGiveNoFalseAlarm) {
+  for_each_seed([](unsigned seed) { expect_silence(generator(seed, 3).make()); });
 }
 
 TEST_F(RaceModel, TakingAwayANecessaryOrderingGivesARace) {
-  for_each_seed([](const twins& made) {
+  for_each_seed([](unsigned seed) {
+    const twins made = twins_of(seed);
     const outcome result = run(made.racy);
     EXPECT_FALSE(result.reports.empty()) << listing(made.racy) << "was made from " << listing(made.correct);
     for (const cuguard::error& e : result.reports) EXPECT_EQ(e.kind(), cuguard::errc::data_race) << e.what();
