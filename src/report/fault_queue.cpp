@@ -47,8 +47,9 @@ void queue_fault(report fault, std::thread::id culprit, site about) {
 void queue_warning(report finding, site at) {
   auto& queue = forever<fault_queue>();
   const std::lock_guard lock(queue.mutex);
-  const bool queued = std::any_of(queue.warnings.begin(), queue.warnings.end(),
-                                  [&](const auto& other) { return same_site(other.second, at); });
+  const bool queued = std::any_of(queue.warnings.begin(), queue.warnings.end(), [&](const auto& other) {
+    return same_site(other.second, at) && other.first.info.kind == finding.info.kind;
+  });
   if (!queued) queue.warnings.emplace_back(std::move(finding), at);
   any_warning = true;
 }

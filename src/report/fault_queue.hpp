@@ -10,7 +10,7 @@ namespace cuguard::detail {
 
 /// `culprit`, if it comes by first, gets this fault before any older one.
 void queue_fault(report fault, std::thread::id culprit, site about = {});
-/// At most one warning waits for each line.
+/// At most one warning waits for each line and kind.
 void queue_warning(report finding, site at);
 
 /// Cheap: takes no lock.

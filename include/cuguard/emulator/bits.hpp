@@ -18,8 +18,8 @@ inline unsigned long long join_words(unsigned low, unsigned high) noexcept {
 }
 
 /// `sum` plus the products of the elements of `a` with those of `b` from `first` on, wrapping around.
-template <class A, class B, class Word, class X, class Y>
-Word packed_dot(X a, Y b, unsigned first, Word sum) noexcept {
+template <class A, class B, class Word, class PackedA, class PackedB>
+Word packed_dot(PackedA a, PackedB b, unsigned first, Word sum) noexcept {
   const auto a_bits = bits_as<unsigned>(a);
   const auto b_bits = bits_as<unsigned>(b);
   long long total = sum;

@@ -11,6 +11,8 @@ namespace {
 constexpr std::size_t harmless_distance = std::size_t{1} << 20;
 // Twice the margin that the rewriter puts beside a variable.
 constexpr std::size_t variable_reach = 8192;
+// The host's own memory may begin right after a variable or a block of the heap.
+constexpr std::size_t close_reach = 256;
 constexpr std::size_t page_bytes = 4096;
 
 std::uintptr_t number(const void* address) noexcept { return reinterpret_cast<std::uintptr_t>(address); }
@@ -35,9 +37,12 @@ bool is_host_variable(const symbol& found, const void* address) {
   const std::string_view mangled = found.name;
   if (mangled.substr(0, 8) == "_ZZ4main") return true;
   const std::string name = plain_name(found);
+  if (name.find("emulator::kernel_entry<") != std::string::npos ||
+      name.find("emulator::registered<") != std::string::npos)
+    return true;
   const bool is_built_in =
       name == "threadIdx" || name == "blockIdx" || name == "blockDim" || name == "gridDim";
-  return mangled.substr(0, 3) != "_ZZ" && mangled.substr(0, 3) != "_ZG" &&
+  return mangled.substr(0, 3) != "_ZZ" && mangled.substr(0, 4) != "_ZGV" &&
          name.find('<') == std::string::npos && name.find("cuguard") == std::string::npos && !is_built_in;
 }
 
@@ -45,6 +50,7 @@ bool is_host_variable(const symbol& found, const void* address) {
 
 std::string used_range::title() const {
   if (allocation) return allocation->title();
+  if (kind == range_kind::heap) return "a block that a kernel allocated";
   if (kind == range_kind::shared && is_near_dynamic_shared(reinterpret_cast<const void*>(begin)))
     return "dynamic shared memory";
   const std::string known = name ? name : plain_name(find_symbol(reinterpret_cast<const void*>(begin)));
@@ -72,11 +78,11 @@ used_range& address_map::add(std::uintptr_t begin, std::size_t bytes, range_kind
   return range;
 }
 
-located address_map::unchecked(std::uintptr_t begin, std::size_t bytes) {
+located address_map::unchecked(std::uintptr_t begin, std::size_t bytes, range_kind kind) {
   used_range& range = unchecked_[begin];
   range.begin = begin;
   range.bytes = bytes;
-  range.kind = range_kind::unchecked;
+  range.kind = kind;
   return {&range};
 }
 
@@ -94,7 +100,9 @@ located address_map::locate(std::uintptr_t address, used_range* last_used) {
     if (known.holds(address, 1)) return {&known, known.kind != range_kind::variable};
   }
   if (const auto after = unchecked_.upper_bound(address); after != unchecked_.begin()) {
-    if (used_range& known = std::prev(after)->second; known.holds(address, 1)) return {&known};
+    if (used_range& known = std::prev(after)->second;
+        known.holds(address, 1) && known.kind != range_kind::heap)
+      return {&known};
   }
   if (memory_.is_reserved(pointer)) return locate_in_arena(address, last_used);
   if (const auto registered = region_table::instance().find(address)) return {&add(registered)};
@@ -104,7 +112,8 @@ located address_map::locate(std::uintptr_t address, used_range* last_used) {
     return unchecked(number(arguments.data()), arguments.size());
   if (const auto after = device_heap().upper_bound(address); after != device_heap().begin()) {
     const auto [begin, bytes] = *std::prev(after);
-    if (address - begin < bytes) return unchecked(begin, bytes);
+    const std::size_t reach = allows_host_ ? 0 : close_reach;
+    if (distance(address, begin, bytes) <= reach) return unchecked(begin, bytes, range_kind::heap);
   }
   const located found = locate_static(address, last_used);
   if (found.range || !allows_host_ || address < harmless_distance) return found;
@@ -155,7 +164,7 @@ located address_map::locate_static(std::uintptr_t address, used_range* last_used
       if (is_near_dynamic_shared(meant) || find_shared_variable(meant))
         return {locate_static(wrapped, nullptr).range};
     }
-    return {};
+    return {allows_host_ ? nullptr : nearest_variable(address, close_reach)};
   }
   const symbol found = find_symbol_around(pointer);
   const bool is_margin =
@@ -165,7 +174,7 @@ located address_map::locate_static(std::uintptr_t address, used_range* last_used
   if (!module->is_writable) return unchecked(address / page_bytes * page_bytes, page_bytes);
   if (last_used && (last_used->kind == range_kind::shared || last_used->kind == range_kind::variable))
     return {last_used, is_margin};
-  if (is_hosts) return {};
+  if (is_hosts) return {nearest_variable(address, close_reach)};
   if (!found.name && !find_symbol(call_.kernel()).name)
     return unchecked(address, 16);  // A stripped module tells nothing.
   used_range* const variable = nearest_variable(address, variable_reach);

@@ -13,7 +13,9 @@ enum class range_kind {
   global,
   variable,
   shared,
-  /// A kernel may use it, and nothing is checked: constants, arguments, what the kernel allocated.
+  /// What a kernel has allocated. Only its bounds are checked, since nothing says when it is freed.
+  heap,
+  /// A kernel may use it, and nothing is checked: constants and arguments.
   unchecked
 };
 
@@ -28,7 +30,7 @@ struct used_range {
   const char* name = nullptr;
   /// False for a shared variable of a file that is not watched.
   bool is_poisoned = false;
-  /// Null if it is unchecked. For shared memory, that of the running block.
+  /// Null for the heap, and if it is unchecked. For shared memory, that of the running block.
   std::unique_ptr<memory_history> history = {};
 
   bool holds(std::uintptr_t address, std::size_t count) const noexcept {
@@ -72,7 +74,7 @@ class address_map {
 
  private:
   used_range& add(std::uintptr_t begin, std::size_t bytes, range_kind kind);
-  located unchecked(std::uintptr_t begin, std::size_t bytes);
+  located unchecked(std::uintptr_t begin, std::size_t bytes, range_kind kind = range_kind::unchecked);
   used_range& add(const std::shared_ptr<region>& allocation);
   located locate_in_arena(std::uintptr_t address, used_range* last_used);
   located locate_static(std::uintptr_t address, used_range* last_used);

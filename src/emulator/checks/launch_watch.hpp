@@ -164,7 +164,7 @@ class launch_watch final : public kernel_observer {
     const bool is_known =
         site.from == from && site.caller == thread_->path && site.range->holds(address, bytes);
     if (!is_known && !look_up(site, address, bytes, traits, from)) return nullptr;
-    return site.range->kind != range_kind::unchecked ? &site : nullptr;
+    return site.range->history ? &site : nullptr;
   }
 
   /// `visit` gets the word's number, the access to it, and the offset and length of that part of the whole.

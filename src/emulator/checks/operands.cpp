@@ -30,7 +30,7 @@ void operand_check::note_shift(const access& made, std::ptrdiff_t count, unsigne
   note(made, [&] {
     finding found{mistake::wide_shift,
                   false,
-                  text_of("out of bounds: a value of ", width, " bits is shifted by ", count),
+                  text_of("wide shift: a value of ", width, " bits is shifted by ", count),
                   {},
                   "C++ leaves this undefined: a card shifts all bits out, and the emulator may not"};
     found.index = count;

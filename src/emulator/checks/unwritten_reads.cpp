@@ -32,19 +32,15 @@ void unwritten_read_check::examine(const used_range& range, std::uintptr_t addre
       .first->second.threads.add(made);
 }
 
-// The poison survives arithmetic as the payload of a NaN, also from float to double and back. An integer that
-// was counted up from it stays near it.
+// The poison survives arithmetic as the payload of a NaN, also from float to double and back.
 bool unwritten_read_check::holds_garbage(std::uintptr_t address, std::size_t bytes) noexcept {
   constexpr std::uint32_t magnitude = 0x7FFF'FFFF;
   constexpr std::uint32_t as_double = 0x7FFF'5FF8;
   constexpr std::uint32_t as_float = 0x7FD7'FE2F;
   constexpr std::uint32_t plain_nan = 0x7FC0'0000;
-  constexpr std::uint32_t counted = 4096;
   for (std::uintptr_t each = address; each < address + bytes; each += 4) {
-    const std::uint32_t word = word_at(each);
-    const std::uint32_t bits = word & magnitude;
-    if (bits == (shared_poison & magnitude) || bits == as_double || bits == as_float || bits == plain_nan ||
-        word - shared_poison < counted)
+    const std::uint32_t bits = word_at(each) & magnitude;
+    if (bits == (shared_poison & magnitude) || bits == as_double || bits == as_float || bits == plain_nan)
       return true;
   }
   return false;

@@ -41,8 +41,8 @@ bool mentions(const source& code, token_range range, std::string_view word) {
   return false;
 }
 
-// Compilers lay variables out in the order of the file or its reverse, those with a value apart from the
-// rest. So this keeps a stray access from landing in the next variable.
+// Compilers mostly lay variables out in the order of the file or its reverse, those with a value apart from
+// the rest. So this keeps a stray access from the next variable. Otherwise their alignment leaves a gap.
 std::string margin_after(const source& code, token_range declaration) {
   const bool has_value = code.find(declaration, {"=", "{"}) != declaration.end;
   return " __attribute__((used)) static char cuguard_margin_" + std::to_string(declaration.end) + "[4096]" +
@@ -75,6 +75,7 @@ void register_device_variables(source& code, bool is_watched) {
 
     const std::size_t begin = start_of_declaration(code, qualifier);
     if (marker < handled_to || !qualifies_variable(code, begin, qualifier)) continue;
+    if (is_watched) code.replace(marker, "__attribute__((aligned(512)))");
     handled_to = code.find({begin, code.size()}, {";"});
     register_declared(code, {begin, handled_to}, is_watched);
   }

@@ -21,7 +21,7 @@ std::size_t offset_in(const allocation& home, const void* address) {
   return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(home.address);
 }
 
-constexpr std::size_t sparse_arena_bytes = std::size_t{16} << 40;
+constexpr std::size_t sparse_arena_bytes = std::size_t{40} << 40;
 
 // A sanitizer has other plans for the address space.
 bool wants_sparse_arenas() { return checks_are_on() && !asan::is_present() && !__tsan_create_fiber; }
@@ -47,7 +47,7 @@ memory_table::memory_table(int devices, std::size_t bytes_per_device)
              arena::host_access::denied),
       used_(static_cast<std::size_t>(devices)) {
   if (arena_.is_sparse())
-    host_arena_.emplace(sparse_arena_bytes / 2, arena::layout::sparse, arena::host_access::allowed);
+    host_arena_.emplace(sparse_arena_bytes / 4, arena::layout::sparse, arena::host_access::allowed);
 }
 
 allocation* memory_table::allocate(std::size_t bytes, memory_kind kind, int device) {
