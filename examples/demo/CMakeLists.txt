@@ -15,3 +15,5 @@ else()
     USES_TERMINAL VERBATIM)
   add_dependencies(demo with_gpu jacobi_checked jacobi_emulated)
 endif()
+# The README goes on to use it.
+add_dependencies(demo cuguard_nvcc)

@@ -188,6 +188,10 @@ void launch_watch::settle_store() {
                   races_.note(range, word, part, order, thread_->has_waited);
                 });
   if ((traits & trait::coherent) == 0 || !order.has_fenced(rank_)) return;
+  // A store that changes nothing signals nothing, and is what a spin looks like.
+  if (!is_first &&
+      std::memcmp(old_value_.data(), reinterpret_cast<const void*>(done.address), done.bytes) == 0)
+    return;
   flag_word& flag = flags_[flag_key(range, done.address)];
   flag.address = done.address;
   flag.bytes = done.bytes;
