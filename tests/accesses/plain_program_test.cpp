@@ -108,7 +108,7 @@ TEST_P(PlainProgram, WarningsArePrintedAndDoNotFailTheRun) {
   EXPECT_TRUE(
       prints(run("unwritten"), ends::well, {"cuguard: warning: uninitialized", label("at") + place("add")}));
   EXPECT_TRUE(prints(run("shift"), ends::well,
-                     {"cuguard: warning: out of bounds", "shifted by 32", label("at") + place("shift")}));
+                     {"cuguard: warning: wide shift", "shifted by 32", label("at") + place("shift")}));
 }
 
 TEST_P(PlainProgram, WarningsCanBeErrors) {

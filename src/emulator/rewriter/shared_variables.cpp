@@ -40,6 +40,13 @@ void make_static(source& code, token_range declaration, const std::vector<std::s
                                          qualified("register_shared") + "(" + list + ");");
 }
 
+std::string lone_definition(const std::string& name, const std::string& storage) {
+  return " static " + qualified("lone_shared") + "<" + storage + "_type> " + storage +
+         "; [[maybe_unused]] static constexpr auto& " + name + " = " + storage +
+         ".value; [[maybe_unused]] static const bool " + storage + "_enrolled = " + storage + ".enrol(\"" +
+         name + "\");";
+}
+
 // The declaration becomes a `typedef`, without the alignment that `lone_shared` has anyway.
 void make_lone(source& code, token_range declaration, const std::vector<std::size_t>& names) {
   for (std::size_t i = declaration.begin; i < declaration.end; i = code.closer(i) + 1) {
@@ -50,10 +57,7 @@ void make_lone(source& code, token_range declaration, const std::vector<std::siz
     const std::string text(code[name].text);
     const std::string storage = "cuguard_shared_" + std::to_string(name);
     code.replace(name, storage + "_type");
-    code.insert_after(declaration.end, " static " + qualified("lone_shared") + "<" + storage + "_type> " +
-                                           storage + "; [[maybe_unused]] static constexpr auto& " + text +
-                                           " = " + storage + ".value; [[maybe_unused]] static const bool " +
-                                           storage + "_enrolled = " + storage + ".enrol(\"" + text + "\");");
+    code.insert_after(declaration.end, lone_definition(text, storage));
   }
 }
 
