@@ -1,89 +1,17 @@
-add_executable(cuguard_rewriter
-  rewriter/compiler.cpp
-  rewriter/declarator.cpp
-  rewriter/device_code.cpp
-  rewriter/device_variables.cpp
-  rewriter/instrumentation.cpp
-  rewriter/kernels.cpp
-  rewriter/launches.cpp
-  rewriter/loops.cpp
-  rewriter/main.cpp
-  rewriter/named_arrays.cpp
-  rewriter/shared_variables.cpp
-  rewriter/source.cpp
-  rewriter/tokens.cpp
-  rewriter/unsupported.cpp
-  rewriter/volatile_stores.cpp)
+function(sources_in result)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS ${patterns})
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
+sources_in(sources rewriter)
+add_executable(cuguard_rewriter ${sources})
 add_executable(cuguard::rewriter ALIAS cuguard_rewriter)
 set_target_properties(cuguard_rewriter PROPERTIES EXPORT_NAME rewriter)
 
 # Shared, so that a process has one emulated machine however many of its modules link this.
-add_library(cuguard_emulator SHARED
-  api/allocation.cpp
-  api/cuda_12.cpp
-  api/device_settings.cpp
-  api/devices.cpp
-  api/driver.cpp
-  api/errors.cpp
-  api/events.cpp
-  api/graphs.cpp
-  api/kernel_attributes.cpp
-  api/launch.cpp
-  api/library_calls.cpp
-  api/per_thread_stream.cpp
-  api/pools.cpp
-  api/properties.cpp
-  api/stream_capture.cpp
-  api/streams.cpp
-  api/transfers.cpp
-  api/variables.cpp
-  checks/access_hooks.cpp
-  checks/address_map.cpp
-  checks/atomic_hooks.cpp
-  checks/barriers.cpp
-  checks/call_paths.cpp
-  checks/findings.cpp
-  checks/history.cpp
-  checks/launch_facts.cpp
-  checks/launch_watch.cpp
-  checks/operand_hooks.cpp
-  checks/operands.cpp
-  checks/ordering.cpp
-  checks/races.cpp
-  checks/regions.cpp
-  checks/strays.cpp
-  checks/transfers.cpp
-  checks/unordered.cpp
-  checks/unwritten_reads.cpp
-  checks/written_bytes.cpp
-  device/arena.cpp
-  device/block.cpp
-  device/fiber.cpp
-  device/grid.cpp
-  device/lanes.cpp
-  device/settings.cpp
-  device/shared_memory.cpp
-  device/spin_watch.cpp
-  device/wait_report.cpp
-  device/warp.cpp
-  language/c_library.cpp
-  language/math.cpp
-  language/rounding.cpp
-  runtime/capture.cpp
-  runtime/copies.cpp
-  runtime/faults.cpp
-  runtime/runtime_call.cpp
-  runtime/graph.cpp
-  runtime/kernel_run.cpp
-  runtime/kernels.cpp
-  runtime/machine.cpp
-  runtime/memory.cpp
-  runtime/pageable.cpp
-  runtime/process_end.cpp
-  runtime/scheduler.cpp
-  runtime/variables.cpp
-  symbols/source_lines.cpp
-  symbols/symbols.cpp)
+sources_in(sources api checks device language runtime symbols)
+add_library(cuguard_emulator SHARED ${sources})
 add_library(cuguard::emulator ALIAS cuguard_emulator)
 set_target_properties(cuguard_emulator PROPERTIES
   EXPORT_NAME emulator

@@ -2,5 +2,7 @@
 // included between this file and restore_nvcc.hpp. Neither has an include guard, and the pairs may nest.
 #pragma push_macro("__CUDACC__")
 #pragma push_macro("__CUDA_ARCH__")
+#pragma push_macro("__NVCC__")
 #undef __CUDACC__
 #undef __CUDA_ARCH__
+#undef __NVCC__

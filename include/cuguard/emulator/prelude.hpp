@@ -58,8 +58,11 @@ inline constexpr int warpSize = 32;
 // From here on the file is compiled as in nvcc's device pass, since sources keep their kernels behind these
 // macros. There is no second pass, so host code takes the `__CUDA_ARCH__` branches too.
 #define __CUDACC__ 1
+#define __NVCC__ 1
+#define __CUDACC_EXTENDED_LAMBDA__ 1
 #define __CUDACC_VER_MAJOR__ (CUDART_VERSION / 1000)
 #define __CUDACC_VER_MINOR__ (CUDART_VERSION % 1000 / 10)
+#define __CUDACC_VER_BUILD__ 0
 #ifndef CUGUARD_EMULATOR_ARCH
 #define __CUDA_ARCH__ 900
 #elif CUGUARD_EMULATOR_ARCH != 0
