@@ -30,6 +30,24 @@ class launch_site {
   bool is_launched_ = false;
 };
 
+template <class T>
+struct without_restrict {
+  using type = T;
+};
+template <class T>
+struct without_restrict<T* __restrict__> {
+  using type = T*;
+};
+template <class T>
+struct without_restrict<T& __restrict__> {
+  using type = T&;
+};
+
+/// A parameter's type as it appears in its function's type. When g++ builds a function type from dependent
+/// types it keeps their `__restrict__`, and the result matches no function.
+template <class Declared>
+using parameter_type = typename without_restrict<std::remove_cv_t<Declared>>::type;
+
 /// A kernel's body starts with `if (!in_kernel()) return kernel_entry<...>::launch(stream, parameters...)`.
 /// The last two parameters go into its `kernel_signature`.
 template <class Function, Function* Kernel, unsigned MaxThreads, std::uint64_t StoredParameters>

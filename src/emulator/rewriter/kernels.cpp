@@ -86,6 +86,13 @@ bool is_stored(const source& code, std::size_t body, std::string_view name) {
   return false;
 }
 
+// g++ leaves the `__restrict__` of a pack in the function's type, where no other compiler has it.
+void unrestrict_packs(source& code, token_range parameters) {
+  for (std::size_t i = parameters.begin; i < parameters.end; ++i) {
+    if (code[i].is_any({"__restrict__", "__restrict"}) && code[i + 1].is("...")) code.replace(i, "");
+  }
+}
+
 void add_prologue(source& code, const kernel_definition& kernel) {
   std::string types;
   std::string arguments = qualified("file_default_stream()");
@@ -105,7 +112,7 @@ void add_prologue(source& code, const kernel_definition& kernel) {
       code.replace(declared.position, name);
     }
     const char* const expansion = declared.is_pack ? "..." : "";
-    append(types, "decltype(" + name + ")" + expansion);
+    append(types, qualified("parameter_type") + "<decltype(" + name + ")>" + expansion);
     append(arguments, name + expansion);
   }
   const std::string entry = qualified("kernel_entry") + "<void(" + types + "), &" + own_name(code, kernel) +
@@ -127,6 +134,7 @@ void rewrite_kernels(source& code) {
     const std::size_t open = parameters_after(code, marker);
     if (!code[open].is("(")) continue;
     const std::size_t close = code.closer(open);
+    unrestrict_packs(code, {open + 1, close});
     const std::size_t body = code.find({close + 1, code.size()}, {"{", ";"});
     if (!code[body].is("{")) continue;
     add_prologue(code, {template_parameters_before(code, marker),
