@@ -63,6 +63,10 @@ inline constexpr int warpSize = 32;
 #define __CUDACC_VER_MAJOR__ (CUDART_VERSION / 1000)
 #define __CUDACC_VER_MINOR__ (CUDART_VERSION % 1000 / 10)
 #define __CUDACC_VER_BUILD__ 0
+// nvcc wraps a device lambda in a type of its own, which these tell apart. Here every lambda is a plain one.
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
 #ifndef CUGUARD_EMULATOR_ARCH
 #define __CUDA_ARCH__ 900
 #elif CUGUARD_EMULATOR_ARCH != 0
