@@ -11,6 +11,34 @@ extern __shared__ int pool[];
 extern __shared__ int pool[];
 // NOLINTEND(readability-redundant-declaration)
 
+#ifndef __clang_analyzer__  // clang refuses these in CUDA, and nvcc does not.
+template <class T>
+extern __shared__ T typed_pool[];
+template <int Which>
+__shared__ int numbered[2];
+
+__device__ int read_left() {
+  extern __shared__ int left[2];
+  return left[0];
+}
+
+__global__ void use_each_kind(int* out) {
+  extern __shared__ int left[2], right[2];
+  left[0] = 1;
+  right[0] = 2;
+  numbered<0>[0] = 3;
+  numbered<1>[0] = 4;
+  typed_pool<int>[0] = 5;
+  for (const int value : {read_left(), right[0], numbered<0>[0], numbered<1>[0], pool[0]}) *out++ = value;
+}
+
+TEST(Rewriter, OnlyAnExternArrayWithoutALengthIsDynamicSharedMemory) {
+  const device_ints out(5);
+  use_each_kind<<<1, 1, sizeof(int)>>>(out);
+  EXPECT_EQ(out.read(), (ints{1, 2, 3, 4, 5}));
+}
+#endif
+
 namespace {
 
 __device__ void wait_until(const volatile int* flag, int value) {

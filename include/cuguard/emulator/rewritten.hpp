@@ -121,10 +121,38 @@ struct alignas(1024) lone_shared {
 /// Every block sees its dynamic shared memory at this one address.
 void* dynamic_shared_base() noexcept;
 
-/// `extern __shared__ T name[];` becomes `static T (&name)[] = extern_shared<decltype(name)>();`.
-template <class Reference>
-Reference extern_shared() noexcept {
-  return *static_cast<std::remove_reference_t<Reference>*>(dynamic_shared_base());
-}
+/// `extern __shared__ T name[];` becomes `static T (&name)[] = shared_binding(key, "name");`.
+///
+/// Only an array without a length is dynamic shared memory. nvcc takes any other `extern __shared__` for a
+/// variable of its own, which all declarations of that name mean. The type of `key` stands for the name.
+template <class Key>
+class shared_binding {
+ public:
+  shared_binding(Key, const char* name) noexcept : name_(name) {}
+
+  template <class T>
+  operator T&() const noexcept {
+    if constexpr (std::is_array_v<T> && std::extent_v<T> == 0) {
+      return *static_cast<T*>(dynamic_shared_base());
+    } else {
+      return variable<std::remove_cv_t<T>>();
+    }
+  }
+
+ private:
+  template <class T>
+  T& variable() const noexcept {
+    static lone_shared<T> storage;
+    [[maybe_unused]] static const bool is_enrolled = storage.enrol(name_);
+    return storage.value;
+  }
+
+  const char* name_;
+};
 
 }  // namespace cuguard::detail::emulator
+
+// The rewriter picks its options by this marker.
+#if defined(CUGUARD_REWRITING) && defined(__clang__)
+__cuguard_compiled_by_clang__
+#endif

@@ -1,5 +1,9 @@
 #include "nvcc/flags.hpp"
 
+#include <algorithm>
+
+#include "nvcc/words.hpp"
+
 namespace cuguard::detail::emulator::nvcc {
 namespace {
 
@@ -15,6 +19,15 @@ bool is_clang(const std::string& compiler) {
 command_line kernel_debugging(language kind, const request& wanted) {
   if (kind != language::cuda || !wanted.debugs_kernels) return {};
   return wanted.optimizes_debugged_kernels ? command_line{"-g"} : command_line{"-g", "-O0"};
+}
+
+// Unless it is told to, nvcc does not optimise host code, where a function that lacks its `return` then
+// returns all the same. The rewriter sees to that for .cu files, by the same means.
+command_line tolerate_missing_return(const std::string& compiler, const request& wanted) {
+  const auto is_sanitizer = [](const std::string& option) { return starts_with(option, "-fsanitize="); };
+  if (std::any_of(wanted.compiler_options.begin(), wanted.compiler_options.end(), is_sanitizer)) return {};
+  if (is_clang(compiler)) return {"-fno-strict-return"};
+  return {"-fsanitize=unreachable", "-fsanitize-undefined-trap-on-error"};
 }
 
 }  // namespace
@@ -38,6 +51,7 @@ command_line compiler_for(language kind, const request& wanted, const installati
     if (directory != "/usr/include") append(words, {"-isystem", directory});
   }
   if (wanted.is_shared) words.emplace_back("-fPIC");
+  if (kind == language::cxx) append(words, tolerate_missing_return(compiler, wanted));
   append(words, wanted.compiler_options);
   append(words, kernel_debugging(kind, wanted));
   if (is_clang(compiler)) {

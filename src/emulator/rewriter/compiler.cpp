@@ -66,6 +66,10 @@ command_line compile_command::compile(const std::string& preprocessed,
                 {"-c", preprocessed, "-o", output_});
 }
 
+bool compile_command::has_option(std::string_view option) const noexcept {
+  return std::find(common_.begin(), common_.end(), option) != common_.end();
+}
+
 bool compile_command::has_option_starting(std::string_view prefix) const noexcept {
   return std::any_of(common_.begin(), common_.end(),
                      [&](const std::string& word) { return word.compare(0, prefix.size(), prefix) == 0; });

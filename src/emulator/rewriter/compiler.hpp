@@ -22,6 +22,7 @@ class compile_command {
   command_line preprocess(const std::string& cuda_file, const std::string& preprocessed) const;
   command_line compile(const std::string& preprocessed, const command_line& more_options) const;
 
+  bool has_option(std::string_view option) const noexcept;
   bool has_option_starting(std::string_view prefix) const noexcept;
   /// What gives reports their lines, unless the command asks for debug information itself.
   command_line line_table_options() const;

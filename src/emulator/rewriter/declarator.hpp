@@ -1,4 +1,7 @@
+// Finds the name in a declaration.
 #pragma once
+
+#include <optional>
 
 #include "rewriter/source.hpp"
 
@@ -8,22 +11,28 @@ namespace cuguard::detail::emulator {
 struct declarator {
   /// The name; or, if there is none, the token that it would precede.
   std::size_t position;
-  bool is_named;
-  bool is_pack;
+  bool is_named = false;
+  bool is_pack = false;
+  /// The name with its scope and template arguments, such as `ns::kernel<int>`.
+  token_range full_name = {position, position};
+  /// The `(` of the parameters, if it declares a function.
+  std::optional<std::size_t> parameters = {};
 };
 
 bool is_attribute_keyword(const token& t) noexcept;
 bool is_asm_keyword(const token& t) noexcept;
 
-/// Reads a variable or a function parameter, such as `const float (*rows)[4] = nullptr`.
+/// Whether an `alignas` or a `[[` stands at `index`.
+bool starts_standard_attribute(const source& code, std::size_t index) noexcept;
+
+/// The token after the attribute or alignment that starts at `index`, or `index` itself if none does.
+std::size_t after_attribute(const source& code, std::size_t index) noexcept;
+
+/// Reads a variable, a function or a parameter, such as `const float (*rows)[4] = nullptr`.
 declarator find_declarator(const source& code, token_range declaration);
 
-/// The name that one of a declaration's comma-separated parts declares, or the end of `part` if it has none.
-/// Only the first part has the type.
-std::size_t name_in(const source& code, token_range part, bool is_first);
-
-/// The first token of the declaration or statement that holds the token at `inside`.
-std::size_t start_of_declaration(const source& code, std::size_t inside);
+/// Reads each comma-separated part of a declaration. Only the first has the type.
+std::vector<declarator> find_declarators(const source& code, token_range declaration);
 
 /// Reads a template parameter, such as `class T` or `int = 0`.
 declarator find_template_declarator(const source& code, token_range declaration);

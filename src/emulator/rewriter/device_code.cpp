@@ -1,21 +1,24 @@
 #include "rewriter/device_code.hpp"
 
 namespace cuguard::detail::emulator {
-namespace {
 
-// The brace that opens the body, or a token that shows the declaration to have none.
 std::size_t body_after(const source& code, std::size_t marker) {
   bool is_in_initialisers = false;
-  for (std::size_t i = marker; i < code.size(); ++i) {
+  for (std::size_t i = marker; i < code.size(); i = code.closer(i) + 1) {
     const token t = code[i];
     if (t.is_any({";", "}"})) return i;
     if (t.is(":")) is_in_initialisers = true;
+    if (!t.is("{")) continue;
     const bool initialises_member = is_in_initialisers && (code[i - 1].is_word || code[i - 1].is(">"));
-    if (t.is("{") && !initialises_member) return i;
-    if (!t.is("<")) i = code.closer(i);  // A `<` may be the name of an operator.
+    const bool is_requirement =
+        code[i - 1].is("requires") || (code[code.opener(i - 1) - 1].is("requires") &&
+                                       code[code.opener(i - 1) - 2].is_any({"requires", "&", "|"}));
+    if (!initialises_member && !is_requirement) return i;
   }
   return code.size();
 }
+
+namespace {
 
 bool is_marked_host(const source& code, std::size_t body) {
   for (std::size_t i = body; i > 0 && !code[i - 1].is_any({";", "{", "}"}); --i) {

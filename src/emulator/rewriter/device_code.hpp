@@ -14,6 +14,10 @@ struct device_function {
   bool is_for_host_too;
 };
 
+/// The brace that opens the body of the function with a token at `marker`, or a token that shows it to have
+/// none.
+std::size_t body_after(const source& code, std::size_t marker);
+
 /// In the order of the file. Those that lie inside another are part of it, and are not listed.
 std::vector<device_function> find_device_functions(const source& code);
 

@@ -1,4 +1,4 @@
-#include "rewriter/declarator.hpp"
+#include "rewriter/declaration.hpp"
 #include "rewriter/passes.hpp"
 
 namespace cuguard::detail::emulator {
@@ -10,35 +10,16 @@ constexpr std::size_t marker_position = 3;
 
 bool is_marker(const token& t) { return t.is_any({"__cuguard_device__", "__cuguard_managed__"}); }
 
-// Tells `int (*handler)(int)` and `point origin(0, 0)` from a function's parameters.
-bool belongs_to_variable(const source& code, std::size_t parenthesis) {
-  const token first = code[parenthesis + 1];
-  if (first.is("*"))
-    return code.find({parenthesis + 1, code.closer(parenthesis)}, {"("}) == code.closer(parenthesis);
-  return first.is("-") || (!first.text.empty() && first.text[0] >= '0' && first.text[0] <= '9');
-}
-
-// Whether the qualifier is that of a variable, and not of a function, a lambda or a template.
+// Whether the qualifier is that of a variable, and not of a function, a lambda, a parameter or a type.
 bool qualifies_variable(const source& code, std::size_t begin, std::size_t qualifier) {
-  for (std::size_t i = begin; i < code.size(); i = code.closer(i) + 1) {
-    const token t = code[i];
-    if (t.is_any({"template", "operator", "typedef", "using", ")", "}"})) return false;
-    if (is_attribute_keyword(t) || t.is_any({"decltype", "__typeof__"})) {
-      ++i;
-    } else if (t.is("(")) {
-      return i > qualifier && belongs_to_variable(code, i);
-    } else if (t.is_any({";", ",", "=", "{"}) || (t.is("[") && !code[i + 1].is("["))) {
-      return i > qualifier;
-    }
-  }
-  return false;
-}
-
-bool mentions(const source& code, token_range range, std::string_view word) {
-  for (std::size_t i = range.begin; i < range.end; ++i) {
-    if (code[i].is(word)) return true;
-  }
-  return false;
+  if (code[begin - 1].is_any({"(", "["})) return false;
+  const declarator first = find_declarator(code, {begin, code.size()});
+  if (!first.is_named || first.parameters || code[first.position].is("operator")) return false;
+  if (code.find({begin, first.position}, {"typedef", "using"}) != first.position) return false;
+  // The constructor `point(coordinate)` reads like a variable with its name in parentheses.
+  if (code[first.full_name.begin - 1].is("(") && !code[first.full_name.begin - 2].is_fundamental_type())
+    return false;
+  return code.find({begin, qualifier}, {"=", "{"}) == qualifier || qualifier < first.position;
 }
 
 // Compilers mostly lay variables out in the order of the file or its reverse, those with a value apart from
@@ -49,35 +30,50 @@ std::string margin_after(const source& code, token_range declaration) {
          (has_value ? " = {1};" : ";");
 }
 
-void register_declared(source& code, token_range declaration, bool is_watched) {
-  if (declaration.end == code.size() || mentions(code, declaration, "__cuguard_shared__")) return;
-  const bool is_extern = code.find(declaration, {"extern"}) != declaration.end;
-  const char* const is_managed = mentions(code, declaration, "__cuguard_managed__") ? "true" : "false";
-  if (is_watched && !is_extern && code.find(declaration, {"constexpr"}) == declaration.end)
-    code.insert_after(declaration.end, margin_after(code, declaration));
-  for (const token_range part : code.split(declaration)) {
-    const std::size_t name = name_in(code, part, part.begin == declaration.begin);
-    if (name == part.end || (is_extern && code.find(part, {"=", "{"}) == part.end)) continue;
-    code.insert_after(declaration.end, " [[maybe_unused]] static constexpr const void* cuguard_variable_" +
-                                           std::to_string(name) + " = &" + qualified("registered") + "<" +
-                                           std::string(code[name].text) + ", " + is_managed + ">::entry;");
+void register_declared(source& code, token_range variables, bool is_extern, bool is_watched) {
+  const char* const is_managed = code.mentions(variables, "__cuguard_managed__") ? "true" : "false";
+  if (is_watched && !is_extern && code.find(variables, {"constexpr"}) == variables.end)
+    code.insert_after(variables.end, margin_after(code, variables));
+  for (const declarator& variable : find_declarators(code, variables)) {
+    const token_range rest{variable.position, code.find({variable.position, variables.end}, {","})};
+    const bool is_definition = !is_extern || code.find(rest, {"=", "{"}) != rest.end;
+    const bool is_reference = code[variable.full_name.begin - 1].is("&");
+    if (!variable.is_named || variable.parameters || is_reference || !is_definition) continue;
+    code.insert_after(variables.end, " [[maybe_unused]] static constexpr const void* cuguard_variable_" +
+                                         std::to_string(variable.position) + " = &" +
+                                         qualified("registered") + "<" + code.spell(variable.full_name) +
+                                         ", " + is_managed + ">::entry;");
   }
+}
+
+// Returns the end of the declaration.
+std::size_t rewrite_device_variables(source& code, const declaration& declared, bool is_watched) {
+  const token_range variables{declared.begin, code.find({declared.begin, code.size()}, {";", "}"})};
+  if (!code[variables.end].is(";")) {
+    code.reject(variables.begin, "this declaration of a device variable has no ';'");
+  } else if (!code.mentions(variables, "__cuguard_shared__")) {
+    const token_range specifiers{variables.begin, find_declarator(code, variables).position};
+    code.insert_before(variables.begin, cut_standard_attributes(code, specifiers));
+    if (is_watched) code.insert_before(variables.begin, "__attribute__((aligned(512))) ");
+    // No one declaration can register each instance of a template. They pass as static variables do.
+    const bool is_extern = !declared.linkage.empty() || code.find(specifiers, {"extern"}) != specifiers.end;
+    if (declared.template_parameters.empty()) register_declared(code, variables, is_extern, is_watched);
+  }
+  return variables.end;
 }
 
 }  // namespace
 
 void register_device_variables(source& code, bool is_watched) {
   std::size_t handled_to = 0;  // One declaration may have two qualifiers.
-  for (std::size_t marker = marker_position; marker < code.size(); ++marker) {
+  for (std::size_t marker = marker_position; marker + 2 < code.size(); ++marker) {
     if (!is_marker(code[marker])) continue;
     const std::size_t qualifier = marker - marker_position;
     for (std::size_t i = 0; i < qualifier_tokens; ++i) code.replace(qualifier + i, "");
-
-    const std::size_t begin = start_of_declaration(code, qualifier);
-    if (marker < handled_to || !qualifies_variable(code, begin, qualifier)) continue;
-    if (is_watched) code.replace(marker, "__attribute__((aligned(512)))");
-    handled_to = code.find({begin, code.size()}, {";"});
-    register_declared(code, {begin, handled_to}, is_watched);
+    if (marker < handled_to) continue;
+    const declaration declared = declaration_at(code, qualifier);
+    if (qualifies_variable(code, declared.begin, qualifier))
+      handled_to = rewrite_device_variables(code, declared, is_watched);
   }
 }
 

@@ -3,12 +3,11 @@
 namespace cuguard::detail::emulator {
 namespace {
 
-using names = std::vector<std::string>;
-
-names access_hooks() {
-  names hooks = {"init",       "func_entry",  "func_exit",           "vptr_read",           "vptr_update",
-                 "read_range", "write_range", "atomic_thread_fence", "atomic_signal_fence", "memcpy",
-                 "memmove",    "memset",      "ignore_thread_begin", "ignore_thread_end"};
+std::vector<std::string> access_hooks() {
+  std::vector<std::string> hooks = {
+      "init",       "func_entry",  "func_exit",           "vptr_read",           "vptr_update",
+      "read_range", "write_range", "atomic_thread_fence", "atomic_signal_fence", "memcpy",
+      "memmove",    "memset",      "ignore_thread_begin", "ignore_thread_end"};
   for (const int bytes : {1, 2, 4, 8, 16}) {
     for (const char* access : {"read", "write", "volatile_read", "volatile_write"}) {
       hooks.push_back(access + std::to_string(bytes));
@@ -81,13 +80,12 @@ command_line options_for(bool is_clang, bool checks_arithmetic) {
           "-simplifycfg-sink-common=0", "-simplifycfg-hoist-common=0"})
       append(options, {"-mllvm", option});
   } else {
-    append(options,
-           {"--param=tsan-distinguish-volatile=1", "-Wno-tsan", "-fno-tree-pre", "-fno-code-hoisting",
-            "-fno-tree-sink", "-fno-tree-loop-im", "-fno-tree-cselim", "-fno-hoist-adjacent-loads",
-            "-fno-tree-tail-merge", "-fno-crossjumping", "-fno-ipa-icf", "-fno-aggressive-loop-optimizations",
-            // With the hooks in place, g++ warns of paths that no run takes.
-            "-Wno-maybe-uninitialized", "-Wno-array-bounds", "-Wno-stringop-overflow",
-            "-Wno-stringop-overread"});
+    append(options, {"--param=tsan-distinguish-volatile=1", "-Wno-tsan", "-fno-tree-pre",
+                     "-fno-code-hoisting", "-fno-tree-sink", "-fno-tree-loop-im", "-fno-tree-cselim",
+                     "-fno-hoist-adjacent-loads", "-fno-tree-tail-merge", "-fno-crossjumping", "-fno-ipa-icf",
+                     // With the hooks in place, g++ warns of paths that no run takes.
+                     "-Wno-maybe-uninitialized", "-Wno-array-bounds", "-Wno-stringop-overflow",
+                     "-Wno-stringop-overread"});
   }
   if (checks_arithmetic)
     options.push_back(std::string("-fsanitize=shift-exponent,alignment,") +

@@ -1,6 +1,7 @@
 #include <cstdint>
 
-#include "rewriter/declarator.hpp"
+#include "rewriter/declaration.hpp"
+#include "rewriter/device_code.hpp"
 #include "rewriter/passes.hpp"
 
 namespace cuguard::detail::emulator {
@@ -11,35 +12,11 @@ struct kernel_definition {
   token_range name;
   token_range parameters;
   std::size_t body;
-  std::string max_threads;
+  /// The first argument of its `__launch_bounds__`, or nothing.
+  token_range max_threads;
 };
 
 void append(std::string& list, const std::string& item) { list += (list.empty() ? "" : ", ") + item; }
-
-token_range template_parameters_before(const source& code, std::size_t marker) {
-  for (std::size_t i = marker; i-- > 0;) {
-    if (code[i].is_any({";", "{", "}"})) break;
-    const std::size_t open = code.opener(i);
-    if (code[i].is(">") && code[open - 1].is("template")) return {open + 1, i};
-    i = open;
-  }
-  return {marker, marker};
-}
-
-// The bracket that opens the parameter list.
-std::size_t parameters_after(const source& code, std::size_t marker) {
-  std::size_t open = code.find({marker, code.size()}, {"(", ";"});
-  while (is_attribute_keyword(code[open - 1]))
-    open = code.find({code.closer(open) + 1, code.size()}, {"(", ";"});
-  return open;
-}
-
-token_range name_before(const source& code, std::size_t end) {
-  std::size_t begin = code.opener(end - 1);
-  if (code[begin].is("<")) --begin;
-  while (code[begin - 1].is("::")) begin -= code[begin - 2].is_word && !code[begin - 2].is("void") ? 2U : 1U;
-  return {begin, end};
-}
 
 // The prologue has to mention every parameter, so those without a name get one.
 std::string ensure_name(source& code, const declarator& declared) {
@@ -60,14 +37,10 @@ std::string own_name(source& code, const kernel_definition& kernel) {
   return code.spell(kernel.name) + (arguments.empty() ? "" : "<" + arguments + ">");
 }
 
-// The first argument of the `__launch_bounds__` that stands before the parameters, or 0.
-std::string max_threads_before(const source& code, std::size_t parameters) {
-  for (std::size_t i = parameters; i > 0 && !code[i - 1].is_any({";", "{", "}"}); i = code.opener(i - 1)) {
-    if (!code[i - 1].is("__cuguard_launch_bounds__")) continue;
-    const std::size_t close = code.closer(i);
-    return "static_cast<unsigned>(" + code.spell({i + 1, code.find({i + 1, close}, {","})}) + ")";
-  }
-  return "0";
+token_range max_threads_in(const source& code, token_range head) {
+  const std::size_t bounds = code.find(head, {"__cuguard_launch_bounds__"});
+  if (bounds == head.end) return {bounds, bounds};
+  return {bounds + 2, code.find({bounds + 2, code.closer(bounds + 1)}, {","})};
 }
 
 // Whether the kernel keeps the value of a parameter, as in `out[i] = name;`, with or without a cast.
@@ -105,43 +78,90 @@ void add_prologue(source& code, const kernel_definition& kernel) {
     std::string name = ensure_name(code, declared);
     if (is_stored(code, kernel.body, name)) stored |= bit;
     bit <<= 1;
-    if (code[kernel.name.begin].is(name)) {
+    if (!declared.is_pack && (code.mentions(kernel.name, name) || code.mentions(kernel.max_threads, name))) {
       // In `scale(float* x, float scale)` the parameter must not hide the kernel until the prologue is over.
-      aliases.append(" [[maybe_unused]] auto& ").append(name).append(" = cuguard_namesake;");
-      name = "cuguard_namesake";
+      const std::string stand_in = "cuguard_namesake_" + name;
+      aliases.append(" [[maybe_unused]] auto& ").append(name).append(" = ").append(stand_in).append(";");
+      name = stand_in;
       code.replace(declared.position, name);
     }
     const char* const expansion = declared.is_pack ? "..." : "";
     append(types, qualified("parameter_type") + "<decltype(" + name + ")>" + expansion);
     append(arguments, name + expansion);
   }
+  const std::string max_threads =
+      kernel.max_threads.empty() ? "0" : "static_cast<unsigned>(" + code.spell(kernel.max_threads) + ")";
   const std::string entry = qualified("kernel_entry") + "<void(" + types + "), &" + own_name(code, kernel) +
-                            ", " + kernel.max_threads + ", " + std::to_string(stored) + "u>";
+                            ", " + max_threads + ", " + std::to_string(stored) + "u>";
   code.insert_after(kernel.body, " if (!" + qualified("in_kernel()") + ") { return " + entry + "::launch(" +
                                      arguments + "); }" + aliases);
+}
+
+// What keeps a function from being a kernel, or null. nvcc refuses these too.
+const char* flaw_of(const source& code, token_range head, const declarator& function,
+                    token_range parameters) {
+  const token_range specifiers{head.begin, function.position};
+  if (code.find(head, {"try"}) != head.end) return "a kernel cannot have a try block";
+  if (code.find(specifiers, {"static", "friend"}) == specifiers.end && is_in_class(code, head.begin))
+    return "a kernel cannot be a member function";
+  for (std::size_t i = specifiers.begin; i < specifiers.end; i = code.closer(i) + 1) {
+    if (code[i].is("*") || (code[i].is_fundamental_type() && !code[i].is_any({"void", "auto"})))
+      return "a kernel must return void";
+  }
+  const std::size_t last = parameters.end - 1;
+  if (code[last].is("...") && code[last - 1].is_any({",", "("}))
+    return "a kernel cannot take C's variable arguments";
+  return nullptr;
+}
+
+// Whether all of a parameter was understood: what follows its name must be able to continue a declarator.
+bool is_readable(const source& code, token_range parameter, const declarator& declared) {
+  const std::size_t next = declared.is_named ? declared.full_name.end : declared.position;
+  if (parameter.empty() || next == parameter.begin) return false;
+  return next == parameter.end || code[next].is_any({"=", "(", ")", "["}) || is_attribute_keyword(code[next]);
+}
+
+bool reject_unreadable(source& code, token_range parameters, decltype(find_declarator)& read) {
+  for (const token_range parameter : code.split(parameters)) {
+    if (is_readable(code, parameter, read(code, parameter))) continue;
+    code.reject(parameter.begin,
+                "cannot read the kernel's parameter '" + code.spell(parameter) + "'" + angle_advice);
+    return true;
+  }
+  return false;
+}
+
+void rewrite_kernel(source& code, std::size_t marker) {
+  const declaration declared = declaration_at(code, marker);
+  const token_range head{declared.begin, body_after(code, marker)};
+  const bool is_definition = code[head.end].is("{");
+  const declarator function = find_declarator(code, head);
+  if (!function.parameters) {
+    // Without a body there is nothing to add, so the compiler may make of it what it can.
+    if (is_definition)
+      code.reject(marker, std::string("cannot find the name and parameters of this kernel") + angle_advice);
+    return;
+  }
+  code.insert_before(head.begin, cut_standard_attributes(code, {head.begin, function.position}));
+  const token_range parameters{*function.parameters + 1, code.closer(*function.parameters)};
+  unrestrict_packs(code, parameters);
+  if (!is_definition) return;
+  if (const char* const flaw = flaw_of(code, head, function, parameters)) return code.reject(marker, flaw);
+  if (reject_unreadable(code, declared.template_parameters, find_template_declarator) ||
+      reject_unreadable(code, parameters, find_declarator))
+    return;
+  add_prologue(code, {declared.template_parameters, function.full_name, parameters, head.end,
+                      max_threads_in(code, head)});
 }
 
 }  // namespace
 
 void rewrite_kernels(source& code) {
-  for (std::size_t marker = 0; marker < code.size(); ++marker) {
-    if (code[marker].is("__cuguard_launch_bounds__")) {
-      for (std::size_t i = code.closer(marker + 1); i >= marker; --i) code.replace(i, "");
-    }
-    if (code[marker].is("__cuguard_host__")) code.replace(marker, "");
-    if (!code[marker].is("__cuguard_global__")) continue;
-    code.replace(marker, "");
-    const std::size_t open = parameters_after(code, marker);
-    if (!code[open].is("(")) continue;
-    const std::size_t close = code.closer(open);
-    unrestrict_packs(code, {open + 1, close});
-    const std::size_t body = code.find({close + 1, code.size()}, {"{", ";"});
-    if (!code[body].is("{")) continue;
-    add_prologue(code, {template_parameters_before(code, marker),
-                        name_before(code, open),
-                        {open + 1, close},
-                        body,
-                        max_threads_before(code, open)});
+  for (std::size_t i = 0; i < code.size(); ++i) {
+    if (code[i].is("__cuguard_global__")) rewrite_kernel(code, i);
+    if (code[i].is_any({"__cuguard_global__", "__cuguard_host__"})) code.replace(i, "");
+    if (!code[i].is("__cuguard_launch_bounds__")) continue;
+    for (std::size_t j = i; j < after_attribute(code, i); ++j) code.replace(j, "");
   }
 }
 

@@ -11,6 +11,7 @@
 #include "rewriter/compiler.hpp"
 #include "rewriter/instrumentation.hpp"
 #include "rewriter/passes.hpp"
+#include "rewriter/tolerance.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {
@@ -36,17 +37,6 @@ std::optional<std::string> cuda_file_behind(const std::string& path) {
   return text.substr(stand_in_start.size(), text.rfind('"') - stand_in_start.size());
 }
 
-void rewrite(source& code, bool is_watched) {
-  reject_unsupported(code);
-  rewrite_loops(code);
-  rewrite_volatile_stores(code);
-  rewrite_kernels(code);
-  rewrite_launches(code);
-  if (is_watched) rewrite_named_arrays(code);
-  rewrite_shared_variables(code, is_watched);
-  register_device_variables(code, is_watched);
-}
-
 int compile(const command_line& words) {
   const compile_command command(words);
   const std::optional<std::string> cuda_file = cuda_file_behind(command.input());
@@ -54,6 +44,7 @@ int compile(const command_line& words) {
     // A report may name a line of this file too, such as that of a `cudaMalloc`.
     command_line with_lines = words;
     for (const std::string& option : command.line_table_options()) with_lines.push_back(option);
+    with_lines.emplace_back(allow_type_punning);
     return run(with_lines);
   }
 
@@ -61,14 +52,17 @@ int compile(const command_line& words) {
   if (const int status = run(command.preprocess(*cuda_file, preprocessed))) return status;
   const std::string text = read_file(preprocessed);
   source code(text);
-  const command_line hook_options = instrument(code, command);
-  rewrite(code, !hook_options.empty());
+  command_line options = instrument(code, command);
+  const bool is_watched = !options.empty();
+  for (const std::string& option : tolerate_as_nvcc(code, command)) options.push_back(option);
+  rewrite(code, is_watched);
+  if (!command.has_option("-w")) std::fputs(code.warnings().c_str(), stderr);
   if (!code.errors().empty()) {
     std::fputs(code.errors().c_str(), stderr);
     return 1;
   }
   write_file(preprocessed, code.edited());
-  const int status = run(command.compile(preprocessed, hook_options));
+  const int status = run(command.compile(preprocessed, options));
   // After a failure the file stays, to show what the compiler saw.
   if (status == 0) std::remove(preprocessed.c_str());
   return status;

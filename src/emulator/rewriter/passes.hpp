@@ -10,6 +10,13 @@ inline std::string qualified(std::string_view name) {
   return "::cuguard::detail::emulator::" + std::string(name);
 }
 
+/// Ends a message about what could not be read. Only names tell a `<` that compares from one that opens.
+inline constexpr const char* angle_advice =
+    "; if a template argument has a '<' or '>' in it, put it in parentheses";
+
+/// Runs the passes below, in their order. A watched file is one whose accesses are checked.
+void rewrite(source& code, bool is_watched);
+
 /// Whether a `<<<` starts at `index`.
 bool opens_launch(const source& code, std::size_t index);
 
@@ -22,19 +29,20 @@ void rewrite_loops(source& code);
 /// Keeps the lanes of a warp in step across stores to `volatile` arrays in device code.
 void rewrite_volatile_stores(source& code);
 
-/// Turns `k<<<config>>>(args)` into a plain call that is preceded by its configuration.
-void rewrite_launches(source& code);
-
 /// Gives each `__global__` function a prologue that queues a launch when the host calls it.
 void rewrite_kernels(source& code);
 
-/// Registers `__device__`, `__constant__` and `__managed__` variables, and removes those qualifiers.
-void register_device_variables(source& code, bool is_watched);
+/// Checks the subscripts of local, constant and `__device__` arrays in device code.
+void rewrite_named_arrays(source& code);
 
 /// Turns `__shared__` variables into statics, and `extern __shared__` arrays into references.
 void rewrite_shared_variables(source& code, bool is_watched);
 
-/// Checks the subscripts of local, constant and `__device__` arrays in device code.
-void rewrite_named_arrays(source& code);
+/// Registers `__device__`, `__constant__` and `__managed__` variables, and removes those qualifiers.
+void register_device_variables(source& code, bool is_watched);
+
+/// Turns `k<<<config>>>(args)` into a plain call that is preceded by its configuration. It moves `k` with the
+/// edits made to it, so it comes last.
+void rewrite_launches(source& code);
 
 }  // namespace cuguard::detail::emulator

@@ -1,48 +1,39 @@
 #include "rewriter/source.hpp"
 
-#include <algorithm>
+#include <utility>
+
+#include "rewriter/brackets.hpp"
+#include "rewriter/line_markers.hpp"
 
 namespace cuguard::detail::emulator {
-namespace {
 
-bool opens(const token& t) { return t.is_any({"(", "[", "{"}); }
-bool closes(const token& t) { return t.is_any({")", "]", "}"}); }
-
-}  // namespace
-
-// A `<` may also compare or shift. It counts as a bracket if it follows a word and a `>` matches it.
-std::size_t source::closer(std::size_t index) const noexcept {
-  const bool angle = tokens_[index].is("<");
-  if (angle ? !(*this)[index - 1].is_word || (*this)[index + 1].is("<") : !opens(tokens_[index]))
-    return index;
-  for (std::size_t i = index + 1; i < size(); ++i) {
-    const token& t = tokens_[i];
-    if (closes(t)) return angle ? index : i;
-    if (angle && t.is(">")) return i;
-    if (angle && t.is(";")) break;
-    if (angle || opens(t)) i = closer(i);
+source::source(std::string_view text) : text_(text), tokens_(tokenize(text)) {
+  bracket_pairs pairs = pair_brackets(tokens_);
+  partners_ = std::move(pairs.partners);
+  if (pairs.unpaired) {
+    const token bracket = tokens_[*pairs.unpaired];
+    reject(*pairs.unpaired, "this '" + std::string(bracket.written) +
+                                (bracket.opens() ? "' is never closed" : "' closes nothing"));
   }
-  return index;
 }
 
-std::size_t source::opener(std::size_t index) const noexcept {
-  const bool angle = (*this)[index].is(">");
-  if (!angle && !closes((*this)[index])) return index;
-  for (std::size_t i = index; i-- > 0;) {
-    const token& t = tokens_[i];
-    if (opens(t)) return angle ? index : i;
-    if (angle && t.is("<") && closer(i) == index) return i;
-    if (angle && t.is(";")) break;
-    if (closes(t)) i = opener(i);
+std::size_t source::enclosing(std::size_t index) const noexcept {
+  for (; index > 0; index = opener(index - 1)) {
+    if ((*this)[index - 1].opens()) return index - 1;
   }
-  return index;
+  return size();
 }
 
 std::size_t source::find(token_range range, std::initializer_list<std::string_view> texts) const noexcept {
   for (std::size_t i = range.begin; i < range.end; i = closer(i) + 1) {
-    if (tokens_[i].is_any(texts)) return i;
+    if ((*this)[i].is_any(texts)) return i;
   }
   return range.end;
+}
+
+bool source::mentions(token_range range, std::string_view text) const noexcept {
+  while (!range.empty() && !(*this)[range.begin].is(text)) ++range.begin;
+  return !range.empty();
 }
 
 std::vector<token_range> source::split(token_range range) const {
@@ -54,55 +45,57 @@ std::vector<token_range> source::split(token_range range) const {
   return parts;
 }
 
+bool source::is_joined_to_previous(std::size_t index) const noexcept {
+  return (*this)[index - 1].written.end() == (*this)[index].written.begin();
+}
+
 std::string source::spell(token_range range) const {
   std::string line;
-  for (std::size_t i = range.begin; i < range.end; ++i) {
-    const bool joined = i == range.begin || tokens_[i - 1].text.end() == tokens_[i].text.begin();
-    line.append(joined ? "" : " ").append(tokens_[i].text);
-  }
+  for (std::size_t i = range.begin; i < range.end; ++i)
+    line.append(i == range.begin || is_joined_to_previous(i) ? "" : " ").append((*this)[i].written);
   return line;
 }
 
 source::edit& source::edit_of(std::size_t index) {
-  return edits_.try_emplace(index, edit{"", std::string(tokens_.at(index).text), ""}).first->second;
+  return edits_.try_emplace(index, edit{"", std::string(tokens_.at(index).written), ""}).first->second;
 }
 
 void source::replace(std::size_t index, std::string text) { edit_of(index).text = std::move(text); }
 void source::insert_before(std::size_t index, const std::string& text) { edit_of(index).before += text; }
 void source::insert_after(std::size_t index, const std::string& text) { edit_of(index).after += text; }
 
-// A line marker reads `# 12 "file.cu" 3`, where the flag 3 stands for a system header. This starts at the 12.
-std::string_view source::since_line_marker(std::size_t index) const noexcept {
-  const std::string_view before =
-      text_.substr(0, static_cast<std::size_t>(tokens_[index].text.data() - text_.data()));
-  const std::size_t marker = before.rfind("\n# ");
-  return marker == std::string_view::npos ? std::string_view() : before.substr(marker + 3);
+std::string source::cut(token_range range) {
+  std::string line;
+  for (std::size_t i = range.begin; i < range.end; ++i) {
+    const edit removed = std::exchange(edit_of(i), {});
+    if (i != range.begin && !is_joined_to_previous(i)) line += ' ';
+    line.append(removed.before).append(removed.text).append(removed.after);
+  }
+  return line;
 }
 
-bool source::is_in_system_header(std::size_t index) const noexcept {
-  const std::string_view since = since_line_marker(index);
-  const std::string_view marker = since.substr(0, since.find('\n'));
-  return marker.find('3', marker.rfind('"')) != std::string_view::npos;
+bool source::is_in_system_header(std::size_t index) const {
+  return locate(text_, tokens_, index).is_in_system_header;
 }
 
-std::string source::location_of(std::size_t index) const {
-  const std::string_view since = since_line_marker(index);
-  if (since.empty()) return "<input>";
-  const std::string_view file = since.substr(since.find('"') + 1);
-  const long line = std::stol(std::string(since.substr(0, since.find(' ')))) +
-                    std::count(since.begin(), since.end(), '\n') - 1;
-  return std::string(file.substr(0, file.find('"'))) + ":" + std::to_string(line);
+std::string source::diagnostic(std::size_t index, const char* severity, const std::string& message) const {
+  const token_location at = locate(text_, tokens_, index);
+  return at.file + ":" + std::to_string(at.line) + ": " + severity + ": cuguard emulator: " + message + "\n";
 }
 
 void source::reject(std::size_t index, const std::string& message) {
-  errors_ += location_of(index) + ": error: cuguard emulator: " + message + "\n";
+  errors_ += diagnostic(index, "error", message);
+}
+
+void source::warn(std::size_t index, const std::string& message) {
+  if (!is_in_system_header(index)) warnings_ += diagnostic(index, "warning", message);
 }
 
 std::string source::edited() const {
   std::string result;
   const char* copied_to = text_.data();
   for (const auto& [index, change] : edits_) {
-    const std::string_view original = tokens_[index].text;
+    const std::string_view original = tokens_[index].written;
     result.append(copied_to, original.cbegin())
         .append(change.before)
         .append(change.text)

@@ -24,7 +24,7 @@ bool is_store(const source& code, std::size_t name) {
   while (code[next].is("[")) next = code.closer(next) + 1;
   if (code[next].is(".")) next += 2;
   if (code[next].is_any({"+", "-", "*", "/", "%", "&", "|", "^"})) ++next;
-  return code[next].is("=");
+  return code[next].is_any({"=", "<<=", ">>="});
 }
 
 }  // namespace
