@@ -53,6 +53,17 @@ DEVICE_TEST(Half, HasArithmeticAndMath) {
   CLOSE(f(h2rcp(__half2(h(2), h(4))).y), 0.25, 1e-3);
 }
 
+DEVICE_TEST(Half, APairIsAssignedFromBraces) {
+  const __half2 fresh = {};
+  __half2 halves(h(1), h(2));
+  __nv_bfloat162 bfloats(b(1), b(2));
+  halves = {};
+  bfloats = {};
+  SAME(f(fresh.x) + f(halves.x) + f(halves.y) + f(bfloats.x) + f(bfloats.y), 0.0F);
+  halves = {h(3), h(4)};
+  SAME(f(halves.y), 4.0F);
+}
+
 template <class T>
 __global__ void count_threads(T* counts, const T* step) {
   atomicAdd(counts + 1, __ldg(step));

@@ -6,7 +6,9 @@
 
 // clang-format off
 #include <cuguard/emulator/hide_nvcc.hpp>
+#define __nv_bfloat162(...) CUGUARD_LIST_ASSIGNMENTS_IF_EMPTY(__VA_ARGS__) __nv_bfloat162(__VA_ARGS__)
 #include_next <cuda_bf16.h>
+#undef __nv_bfloat162
 #include <cuguard/emulator/restore_nvcc.hpp>
 // clang-format on
 

@@ -2,9 +2,13 @@
 #pragma once
 #pragma GCC system_header
 
+#include <cuguard/emulator/pair_assignment.hpp>
+
 // clang-format off
 #include <cuguard/emulator/hide_nvcc.hpp>
+#define __half2(...) CUGUARD_LIST_ASSIGNMENTS_IF_EMPTY(__VA_ARGS__) __half2(__VA_ARGS__)
 #include_next <cuda_fp16.h>
+#undef __half2
 #include <cuguard/emulator/restore_nvcc.hpp>
 // clang-format on
 
