@@ -46,9 +46,33 @@ function(_cuguard_replace_cuda_sources target result)
   set(${result} "${sources}" PARENT_SCOPE)
 endfunction()
 
+# The emulator brings along a library of the routines that it lacks, which must come after every other definition of
+# them. CMake ends a link line with what the last of a target's own libraries brings along, so this is named last.
+add_library(_cuguard_link_last INTERFACE IMPORTED GLOBAL)
+set_property(TARGET _cuguard_link_last PROPERTY INTERFACE_LINK_LIBRARIES cuguard::emulator)
+
+# Runs once the target has all its libraries.
+function(_cuguard_finish_libraries target)
+  # A real library such as cuBLAS would be handed the emulator's handles and memory.
+  foreach(property LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)
+    get_property(libraries TARGET ${target} PROPERTY ${property})
+    set(kept "")
+    foreach(library IN LISTS libraries)
+      string(REGEX REPLACE "^\\$<LINK_ONLY:(.*)>$" "\\1" name "${library}")
+      _cuguard_runtime_substitute("${name}" substitute)
+      if(NOT substitute STREQUAL "cuguard::emulator")
+        list(APPEND kept "${library}")
+      endif()
+    endforeach()
+    set_property(TARGET ${target} PROPERTY ${property} "${kept}")
+  endforeach()
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES _cuguard_link_last)
+endfunction()
+
 function(_cuguard_emulate target scope)
   set_property(TARGET ${target} PROPERTY _cuguard_emulated TRUE)
   target_link_libraries(${target} ${scope} cuguard::core cuguard::emulator)
+  cmake_language(EVAL CODE "cmake_language(DEFER CALL _cuguard_finish_libraries [[${target}]])")
   # Once installed, the shadowing headers are system headers like the toolkit's, and only the order counts.
   target_include_directories(${target} BEFORE ${scope}
                              "$<TARGET_PROPERTY:cuguard::emulator,INTERFACE_INCLUDE_DIRECTORIES>")

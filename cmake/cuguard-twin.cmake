@@ -17,19 +17,29 @@ function(_cuguard_project_target name result)
     get_property(imported TARGET ${name} PROPERTY IMPORTED)
     get_property(emulated TARGET ${name} PROPERTY _cuguard_emulated)
     get_property(name TARGET ${name} PROPERTY NAME)
-    if(NOT imported AND NOT emulated AND NOT name MATCHES "^cuguard_(core|emulator)$")
+    if(NOT imported AND NOT emulated AND NOT name MATCHES "^cuguard_(core|emulator|missing_routines)$")
       set(${result} ${name} PARENT_SCOPE)
     endif()
   endif()
 endfunction()
 
-# What takes the place of `library` if it is the real runtime, or brings that along. Otherwise nothing.
+# A regular expression for the libraries whose place the emulator takes. cuguard-nvcc is built with it too.
+function(_cuguard_replaced_libraries result)
+  set(names cuda cudadevrt cudart culibos "cublas(Lt)?" "cudnn(_[a-z_]+)?" "cufftw?" curand
+            "cusolver(Mg|_lapack|_metis)?" cusparse nccl "npp(c|s|i[a-z]*)" nvidia-ml nvJitLink nvjpeg nvml
+            "nvrtc([-_]builtins)?" nvToolsExt)
+  list(JOIN names "|" names)
+  set(${result} "(${names})(_static|_static_nocallback)?" PARENT_SCOPE)
+endfunction()
+
+# What takes the place of `library` if it is the real runtime, brings that along, or needs it. Otherwise nothing.
 function(_cuguard_runtime_substitute library result)
-  set(runtime "(cuda|cudart|cudart_static|cudadevrt)")
+  _cuguard_replaced_libraries(runtime)
   set(${result} "" PARENT_SCOPE)
   if(library MATCHES "^(cuguard::)?cuguard$")
     set(${result} cuguard::core PARENT_SCOPE)
-  elseif(library MATCHES "^CUDA::(cudart.*|cuda_driver|toolkit)$|/lib${runtime}\\.(a|so[.0-9]*)$"
+  elseif(library MATCHES "^CUDA::(cudart.*|cuda_driver|toolkit)$" OR library MATCHES "^CUDA::${runtime}$"
+         OR library MATCHES "/lib${runtime}\\.(a|so[.0-9]*)$"
          OR (library MATCHES "^(-l)?${runtime}$" AND NOT TARGET "${library}"))
     set(${result} cuguard::emulator PARENT_SCOPE)
   endif()
@@ -240,8 +250,9 @@ function(cuguard_emulate_target)
     message(FATAL_ERROR "cuguard_emulate_target: ${ARGV2} is neither an executable nor a library.")
   endif()
 
-  _cuguard_add_twin(${ARGV0} ${original})
   # At the end of this directory, so that the twin also gets what is added to the original after this call.
   cmake_language(EVAL CODE "cmake_language(DEFER CALL _cuguard_fill_twin [[${ARGV0}]] [[${original}]])")
+  # What this defers must find the twin filled.
+  _cuguard_add_twin(${ARGV0} ${original})
   cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _cuguard_refuse_late_libraries)
 endfunction()

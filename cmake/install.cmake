@@ -9,6 +9,7 @@ install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/cuguard")
 install(TARGETS cuguard cuguard_core EXPORT cuguard-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(TARGETS cuguard_emulator EXPORT cuguard-targets
         INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}" "${CMAKE_INSTALL_INCLUDEDIR}/cuguard/emulator/toolkit")
+install(TARGETS cuguard_missing_routines EXPORT cuguard-targets)
 install(TARGETS cuguard_rewriter EXPORT cuguard-targets DESTINATION "${CMAKE_INSTALL_LIBEXECDIR}/cuguard")
 install(TARGETS cuguard_nvcc EXPORT cuguard-targets)
 install(EXPORT cuguard-targets NAMESPACE cuguard:: DESTINATION "${package_directory}")

@@ -10,7 +10,7 @@ add_executable(cuguard::rewriter ALIAS cuguard_rewriter)
 set_target_properties(cuguard_rewriter PROPERTIES EXPORT_NAME rewriter)
 
 # Shared, so that a process has one emulated machine however many of its modules link this.
-sources_in(sources api checks device language runtime symbols)
+sources_in(sources api checks device language libraries runtime symbols)
 add_library(cuguard_emulator SHARED ${sources})
 add_library(cuguard::emulator ALIAS cuguard_emulator)
 set_target_properties(cuguard_emulator PROPERTIES
@@ -43,4 +43,5 @@ foreach(target cuguard_emulator cuguard_rewriter)
   target_compile_options(${target} PRIVATE -O2)
 endforeach()
 
+add_subdirectory(libraries)
 add_subdirectory(nvcc)

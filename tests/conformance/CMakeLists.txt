@@ -8,6 +8,14 @@ cuguard_add_emulated_executable(conformance_emulated ${sources})
 target_link_libraries(conformance_emulated PRIVATE GTest::gtest_main)
 cuguard_discover_tests(conformance emulated)
 
+# On a card the tests of cuBLAS need that library, so they are a program of their own.
+list(FILTER sources EXCLUDE REGEX "/cublas_test\\.cu$")
+if(TARGET CUDA::cublas)
+  add_executable(conformance_cublas_gpu cublas_test.cu)
+  target_link_libraries(conformance_cublas_gpu PRIVATE GTest::gtest_main CUDA::cublas CUDA::cublasLt)
+  cuguard_add_gpu_test(conformance.cublas.gpu $<TARGET_FILE:conformance_cublas_gpu>)
+endif()
+
 add_executable(conformance_gpu ${sources})
 target_link_libraries(conformance_gpu PRIVATE GTest::gtest_main)
 cuguard_add_gpu_test(conformance.gpu $<TARGET_FILE:conformance_gpu>)

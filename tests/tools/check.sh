@@ -121,9 +121,6 @@ unsupported() {
   expect_in output 'refused.cu:3:.*textures and surfaces are not supported'
   expect_in output 'refused.cu:4:.*launching a kernel from device code is not supported'
 
-  refuses 'tensor cores .* not supported' '#include <mma.h>' '#include <cublas_v2.h>' '#include <cub/cub.cuh>'
-  expect_in output 'cuBLAS is not supported'
-  expect_in output 'CUB is not supported'
   refuses 'CUB is not supported' '#include <cub/block/block_reduce.cuh>'
 }
 

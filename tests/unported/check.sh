@@ -35,6 +35,8 @@ refuses() {
 # passes_on <text> <option>...: the host compiler's command line has the text.
 passes_on() { prints "$1" "$DRIVER" --dryrun main.cu "${@:2}"; }
 
+line_of() { grep -n "$1" blas.cu | cut -d: -f1; }
+
 expect_no_temporary_files() {
   local left
   left=$(find "$TMPDIR" -mindepth 1 && find . -name '*.ii')
@@ -120,6 +122,38 @@ shared_library() {
   expect_no_temporary_files
 }
 
+libraries() {
+  "$DRIVER" -c blas.cu own_dot.cpp --default-stream per-thread
+  "$DRIVER" blas.o -lcublas -lcublasLt_static,cudnn,nppial,nvidia-ml,nvToolsExt -o lacking
+  prints "product 0, status 0" ./lacking
+  if ldd lacking | grep libcublas; then fail "the real library is linked"; fi
+  refuses "started cuguard emulator: cublasSdot (cuBLAS) is not supported at blas.cu:$(line_of cublasSdot)" ./lacking dot
+  refuses "cudaMemcpy2DToArray (CUDA runtime) is not supported" ./lacking runtime
+  refuses "cuMemcpyHtoA (CUDA driver) is not supported" ./lacking driver
+  refuses "fill_fragment (tensor cores, mma.h) is not supported at blas.cu:$(line_of fill_fragment)" ./lacking tensor
+
+  "$DRIVER" -lib own_dot.o -o libown.a
+  "$DRIVER" -shared own_dot.cpp -o libown.so
+  for own in own_dot.o libown.a ./libown.so; do
+    prints "product 42" "$DRIVER" blas.o -lcublas "$own" -run --run-args dot
+  done
+  echo 'extern "C" void cudaOfMyOwn(); int main() { cudaOfMyOwn(); }' >typo.cpp
+  refuses "cudaOfMyOwn" "$DRIVER" typo.cpp
+}
+
+# With the libraries' headers, as far as they are installed, and in a toolkit that has only the runtime's.
+library_headers() {
+  printf '#include <%s.h>\n' cublas_v2 cublasXt cudnn cufft cufftXt curand cusolverDn cusolverSp cusparse nccl npp \
+    nvjpeg nvml nvrtc nvToolsExt >all.cu
+  "$DRIVER" -c all.cu -Xcompiler -Werror
+  mkdir bare
+  cp -rs "$(realpath "$TOOLKIT/include")" bare/include
+  rm -rf bare/include/{cublas,cuda_profiler,cufft,curand,cusolver,cusparse,npp,nvjpeg,nvml,nvrtc,nvtx3}*
+  export CUDA_PATH=$PWD/bare
+  cat blas.cu >>all.cu
+  prints "product 42, status 0" "$DRIVER" all.cu own_dot.cpp -Xcompiler -Werror -lcublas -run --run-args dot
+}
+
 installed() {
   install_and_move
   ln -s "$WORK/moved prefix/bin/cuguard-nvcc" link
@@ -166,6 +200,11 @@ twin() {
   command=$(grep '"command":.*app_cpu' build/compile_commands.json)
   for wanted in ++20 -Wundef PER_THREAD_DEFAULT_STREAM; do prints "$wanted" echo "$command"; done
   [[ ! $command =~ CHECKS=0|-O1 ]] || fail "a setting leaked: $command"
+
+  "$CMAKE" --build build --target blas_cpu own_blas_cpu
+  refuses "cublasSdot (cuBLAS) is not supported" build/blas_cpu dot
+  prints "product 42" build/own_blas_cpu dot
+  if ldd build/blas_cpu build/own_blas_cpu | grep libcublas; then fail "the real cuBLAS is linked"; fi
 
   "$CMAKE" --build build --target mixed
   refuses "mixed contains kernels that nvcc compiled" build/mixed

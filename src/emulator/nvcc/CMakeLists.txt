@@ -6,6 +6,7 @@ if(CUGUARD_INSTALL)
   endforeach()
 endif()
 list(GET CUDAToolkit_INCLUDE_DIRS 0 toolkit_headers)
+_cuguard_replaced_libraries(replaced_libraries)
 configure_file(paths.cpp.in paths.cpp.in @ONLY)
 set(paths "${CMAKE_CURRENT_BINARY_DIR}/paths$<CONFIG>.cpp")
 file(GENERATE OUTPUT "${paths}" INPUT "${CMAKE_CURRENT_BINARY_DIR}/paths.cpp.in")
@@ -30,7 +31,7 @@ set_target_properties(cuguard_nvcc PROPERTIES
 target_compile_features(cuguard_nvcc PRIVATE cxx_std_17)
 target_include_directories(cuguard_nvcc PRIVATE ..)
 target_link_libraries(cuguard_nvcc PRIVATE CUDA::toolkit)
-add_dependencies(cuguard_nvcc cuguard_core cuguard_emulator cuguard_rewriter)
+add_dependencies(cuguard_nvcc cuguard_core cuguard_emulator cuguard_missing_routines cuguard_rewriter)
 
 # It defines functions that the toolkit's headers declare with more parameters, so it is compiled alone.
 target_sources(cuguard_emulator PRIVATE foreign_kernels.cpp)

@@ -73,6 +73,8 @@ command_line link_command(const command_line& inputs, const std::string& output,
   words.emplace_back("-Wl,--start-group");
   append(words, inputs);
   append(words, {parts.core, "-Wl,--end-group"});
+  // Last, so that every other definition of a routine wins.
+  append(words, {"-Wl,--push-state,--as-needed", parts.missing_routines, "-Wl,--pop-state"});
   for (const char* name : {"lib64", "lib"}) {
     const fs::path directory = parts.toolkit_headers.parent_path() / name;
     if (fs::is_directory(directory)) words.push_back("-L" + directory.string());

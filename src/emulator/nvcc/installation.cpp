@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 
 #include <cstdlib>
+#include <regex>
 #include <stdexcept>
 #include <vector>
 
@@ -13,6 +14,7 @@ namespace cuguard::detail::emulator::nvcc {
 
 // The build generates the file that defines these. The installed paths are relative to this program.
 extern const char* const cuguard_version;
+extern const char* const replaced_libraries;
 extern const char* const build_compiler;
 extern const char* const build_directory;
 extern const installation build_tree;
@@ -70,7 +72,8 @@ installation find_installation() {
   const fs::path here = fs::read_symlink("/proc/self/exe").parent_path();
   std::error_code no_build_tree;
   installation found = fs::equivalent(here, build_directory, no_build_tree) ? build_tree : installed_package;
-  for (fs::path* part : {&found.headers, &found.rewriter, &found.core, &found.emulator}) {
+  for (fs::path* part :
+       {&found.headers, &found.rewriter, &found.core, &found.emulator, &found.missing_routines}) {
     *part = (here / *part).lexically_normal();
     if (is_present(*part)) continue;
     throw std::runtime_error("cannot find " + part->string() +
@@ -85,6 +88,11 @@ std::string find_compiler(std::string chosen) {
   if (chosen.empty()) return is_present(build_compiler) ? build_compiler : "g++";
   const bool is_directory = fs::is_directory(chosen);
   return is_directory ? (fs::path(chosen) / "g++").string() : chosen;
+}
+
+bool is_replaced_library(const std::string& name) {
+  static const std::regex names(replaced_libraries);
+  return std::regex_match(name, names);
 }
 
 std::string version() {

@@ -11,6 +11,7 @@ struct installation {
   std::filesystem::path rewriter;
   std::filesystem::path core;
   std::filesystem::path emulator;
+  std::filesystem::path missing_routines;
   std::filesystem::path toolkit_headers;
 };
 
@@ -19,6 +20,10 @@ installation find_installation();
 
 /// The compiler that `-ccbin` names, as a program or a directory; with none, the one that built cuguard.
 std::string find_compiler(std::string chosen);
+
+/// Whether the emulator takes the place of `-l<name>`: the CUDA runtime, the driver, or a library on top of
+/// them.
+bool is_replaced_library(const std::string& name);
 
 /// The text for `--version`.
 std::string version();

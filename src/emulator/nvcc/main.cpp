@@ -26,7 +26,8 @@ Builds CUDA programs that run on the CPU, in cuguard's emulator. It takes nvcc's
   This program    --options-file FILE  -v  --dryrun  --version  --help
 
 -DCUGUARD_EMULATOR_CHECKS=0 builds without the checks of each access in a kernel.
-Options for a GPU's code, such as -arch, -gencode and --use_fast_math, are ignored, and so is -lcudart.
+Options for a GPU's code, such as -arch, -gencode and --use_fast_math, are ignored. So are -lcudart,
+-lcublas and CUDA's other libraries: a call to a routine that the emulator lacks stops the program.
 )";
 
 volatile std::sig_atomic_t received_signal = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "nvcc/installation.hpp"
 #include "nvcc/words.hpp"
 
 namespace cuguard::detail::emulator::nvcc {
@@ -54,7 +55,7 @@ void link_with(request& r, text option) { r.inputs.push_back({option, language::
 
 void add_libraries(request& r, text names) {
   for (text name : split(names, commas)) {
-    if (!is_listed(name, "cuda cudadevrt cudart cudart_static")) link_with(r, "-l" + name);
+    if (!is_replaced_library(name)) link_with(r, "-l" + name);
   }
 }
 

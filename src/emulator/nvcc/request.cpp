@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "nvcc/files.hpp"
+#include "nvcc/installation.hpp"
 #include "nvcc/options.hpp"
 #include "nvcc/words.hpp"
 
@@ -104,19 +105,17 @@ language language_of(const fs::path& file, language chosen) {
   throw std::runtime_error("cannot tell what " + file.string() + " is; -x cu, -x c++ or -x c says so");
 }
 
-// The emulator takes the place of these.
-bool is_cuda_runtime(const input& file) {
+bool is_replaced_file(const input& file) {
   const std::string name = fs::path(file.text).filename();
   const std::string stem = name.substr(0, name.find('.'));
-  return file.kind == language::binary &&
-         (stem == "libcudart" || stem == "libcudart_static" || stem == "libcudadevrt" || stem == "libcuda");
+  return file.kind == language::binary && starts_with(stem, "lib") && is_replaced_library(stem.substr(3));
 }
 
 void classify_inputs(request& r) {
   for (input& file : r.inputs) {
     if (file.kind == language::by_extension) file.kind = language_of(file.text, r.source_language);
   }
-  r.inputs.erase(std::remove_if(r.inputs.begin(), r.inputs.end(), is_cuda_runtime), r.inputs.end());
+  r.inputs.erase(std::remove_if(r.inputs.begin(), r.inputs.end(), is_replaced_file), r.inputs.end());
 }
 
 void validate(const request& r) {

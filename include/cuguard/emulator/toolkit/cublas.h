@@ -1,3 +1,9 @@
-// Shadows the header of the same name, to say at build time what the emulator cannot run.
+// The library's own header, where it is installed. Calling one of its routines stops the program.
 #pragma once
-#error "cuguard emulator: cuBLAS is not supported"
+#pragma GCC system_header
+
+#if __has_include_next(<cublas.h>)
+#include_next <cublas.h>
+#else
+#pragma message "cuguard emulator: cuBLAS is not installed, so cublas.h declares nothing"
+#endif

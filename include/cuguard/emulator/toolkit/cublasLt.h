@@ -1,3 +1,9 @@
-// Shadows the header of the same name, to say at build time what the emulator cannot run.
+// cuBLAS's own header where it is installed, and otherwise the declarations that most programs need.
 #pragma once
-#error "cuguard emulator: cuBLAS is not supported"
+#pragma GCC system_header
+
+#if __has_include_next(<cublasLt.h>)
+#include_next <cublasLt.h>
+#else
+#include <cuguard/emulator/libraries/cublas_lt.hpp>
+#endif

@@ -1,3 +1,9 @@
-// Shadows the header of the same name, to say at build time what the emulator cannot run.
+// The library's own header, where it is installed. Calling one of its routines stops the program.
 #pragma once
-#error "cuguard emulator: cuSPARSE is not supported"
+#pragma GCC system_header
+
+#if __has_include_next(<cusparse_v2.h>)
+#include_next <cusparse_v2.h>
+#else
+#pragma message "cuguard emulator: cuSPARSE is not installed, so cusparse_v2.h declares nothing"
+#endif
