@@ -18,24 +18,24 @@ void note_spin_if_same(const T& old, const T& updated) noexcept {
 
 /// Replaces `*address` by `update(*address)` and returns the old value.
 template <class T, class Update>
-T atomic_update(T* address, Update update) noexcept {
+T atomic_update(T* address, Update update, int order = atomic_order) noexcept {
   require_aligned(address);
   T old;
   T updated;
   __atomic_load(address, &old, __ATOMIC_RELAXED);
   do {
     updated = update(old);
-  } while (!__atomic_compare_exchange(address, &old, &updated, true, atomic_order, __ATOMIC_RELAXED));
+  } while (!__atomic_compare_exchange(address, &old, &updated, true, order, __ATOMIC_RELAXED));
   note_spin_if_same(old, updated);
   return old;
 }
 
 /// Unlike the other atomics, this may be the first to write its address.
 template <class T>
-T atomic_exchange(T* address, T value) noexcept {
+T atomic_exchange(T* address, T value, int order = atomic_order) noexcept {
   require_aligned(address);
   T old;
-  __atomic_exchange(address, &value, &old, atomic_order);
+  __atomic_exchange(address, &value, &old, order);
   note_spin_if_same(old, value);
   return old;
 }

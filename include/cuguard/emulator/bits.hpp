@@ -51,6 +51,10 @@ inline unsigned long long __brevll(unsigned long long x) noexcept {
                                                __brev(static_cast<unsigned>(x)));
 }
 
+inline unsigned short __nv_bswap16(unsigned short x) noexcept { return __builtin_bswap16(x); }
+inline unsigned __nv_bswap32(unsigned x) noexcept { return __builtin_bswap32(x); }
+inline unsigned long long __nv_bswap64(unsigned long long x) noexcept { return __builtin_bswap64(x); }
+
 inline unsigned __fns(unsigned mask, unsigned base, int offset) noexcept {
   if (offset == 0) return base < 32 && (mask >> base & 1) != 0 ? base : ~0U;
   const int step = offset > 0 ? 1 : -1;

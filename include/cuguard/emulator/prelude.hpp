@@ -26,15 +26,18 @@
 
 #include <cuda_runtime.h>
 
+#include <cuguard/emulator/address_spaces.hpp>
 #include <cuguard/emulator/atomics.hpp>
 #include <cuguard/emulator/bits.hpp>
 #include <cuguard/emulator/c_library.hpp>
 #include <cuguard/emulator/cache_hints.hpp>
 #include <cuguard/emulator/math.hpp>
 #include <cuguard/emulator/named_arrays.hpp>
+#include <cuguard/emulator/ordered_atomics.hpp>
 #include <cuguard/emulator/progress.hpp>
 #include <cuguard/emulator/rewritten.hpp>
 #include <cuguard/emulator/rounding.hpp>
+#include <cuguard/emulator/simd.hpp>
 #include <cuguard/emulator/synchronization.hpp>
 #include <cuguard/emulator/thread.hpp>
 #include <cuguard/emulator/trap.hpp>

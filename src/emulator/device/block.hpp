@@ -43,6 +43,7 @@ class block {
 
   /// The block of the calling kernel thread, which alone may use the members below.
   static block& running() noexcept;
+  worker& current() const noexcept { return *current_; }
 
   void wait_at_barrier(call_site site) noexcept;
   barrier_votes vote_at_barrier(bool in_favour, call_site site) noexcept;
