@@ -1,6 +1,6 @@
 // Arithmetic on the parts of a word, atomics with a memory order, address spaces and copies into shared
 // memory.
-#include <cuda_pipeline.h>
+#include <cuda_pipeline_primitives.h>
 
 #include "device_test.cuh"
 
@@ -71,6 +71,9 @@ DEVICE_TEST(Bits, SwapsBytes) {
 }
 
 __device__ int counter;
+
+// The lint reads this file as Clang's CUDA, which lacks these.
+#ifdef __NVCC__
 __device__ float total;
 
 DEVICE_TEST(OrderedAtomics, ReturnTheOldValue) {
@@ -113,6 +116,7 @@ TEST(OrderedAtomics, AReleasePublishesToAnAcquire) {
   hand_over<<<1, 64>>>(flag_and_values.data());
   EXPECT_EQ(flag_and_values.read(), (std::vector<int>{1, 7, 7}));
 }
+#endif
 
 __device__ unsigned spaces_of(const void* address) {
   return __isGlobal(address) * 100 + __isShared(address) * 10 + __isLocal(address);

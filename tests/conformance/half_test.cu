@@ -53,6 +53,8 @@ DEVICE_TEST(Half, HasArithmeticAndMath) {
   CLOSE(f(h2rcp(__half2(h(2), h(4))).y), 0.25, 1e-3);
 }
 
+// The lint reads this file as Clang's CUDA, which lacks this.
+#ifdef __NVCC__
 DEVICE_TEST(Half, APairIsAssignedFromBraces) {
   const __half2 fresh = {};
   __half2 halves(h(1), h(2));
@@ -63,6 +65,7 @@ DEVICE_TEST(Half, APairIsAssignedFromBraces) {
   halves = {h(3), h(4)};
   SAME(f(halves.y), 4.0F);
 }
+#endif
 
 template <class T>
 __global__ void count_threads(T* counts, const T* step) {
