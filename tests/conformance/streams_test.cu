@@ -117,4 +117,19 @@ TEST(StreamSettings, APriorityIsClampedToTheRange) {
   EXPECT_SUCCESS(cudaStreamDestroy(stream));
 }
 
+TEST(StreamAttributes, AreKeptAndCopied) {
+  cudaStream_t streams[2] = {};
+  for (cudaStream_t& stream : streams) EXPECT_SUCCESS(cudaStreamCreate(&stream));
+  cudaStreamAttrValue given{};
+  given.syncPolicy = cudaSyncPolicyYield;
+  EXPECT_SUCCESS(cudaStreamSetAttribute(streams[0], cudaStreamAttributeSynchronizationPolicy, &given));
+  EXPECT_SUCCESS(cudaStreamCopyAttributes(streams[1], streams[0]));
+  for (const cudaStream_t stream : streams) {
+    cudaStreamAttrValue read{};
+    EXPECT_SUCCESS(cudaStreamGetAttribute(stream, cudaStreamAttributeSynchronizationPolicy, &read));
+    EXPECT_EQ(read.syncPolicy, cudaSyncPolicyYield);
+    EXPECT_SUCCESS(cudaStreamDestroy(stream));
+  }
+}
+
 }  // namespace

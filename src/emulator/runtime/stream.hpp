@@ -66,6 +66,8 @@ struct stream : std::enable_shared_from_this<stream> {
   unsigned flags;
   int priority;
   bool is_legacy = false;
+  /// What `cudaStreamSetAttribute` has set, other than the priority.
+  std::map<cudaStreamAttrID, cudaStreamAttrValue> attributes;
 
   std::deque<operation> queue;
   std::uint64_t completed = 0;
