@@ -31,6 +31,7 @@
 #include <cuguard/emulator/bits.hpp>
 #include <cuguard/emulator/c_library.hpp>
 #include <cuguard/emulator/cache_hints.hpp>
+#include <cuguard/emulator/device_runtime.hpp>
 #include <cuguard/emulator/math.hpp>
 #include <cuguard/emulator/named_arrays.hpp>
 #include <cuguard/emulator/ordered_atomics.hpp>

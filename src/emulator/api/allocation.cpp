@@ -90,6 +90,12 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* pitchedDevPtr, cudaExtent extent) {
   return runtime_call(body, needs::no_capture);
 }
 
+// Arrays are not emulated, but programs describe their elements in static initialisers and shared set-up
+// code.
+cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, cudaChannelFormatKind f) {
+  return {x, y, z, w, f};
+}
+
 cudaError_t cudaMallocManaged(void** devPtr, size_t size, unsigned flags) {
   const auto body = [&](machine& m) {
     require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);

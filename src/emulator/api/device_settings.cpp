@@ -61,6 +61,16 @@ cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache cacheConfig) {
   });
 }
 
+// A card has had one width of bank since Maxwell.
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* pConfig) {
+  return runtime_call([&](machine&) { required(pConfig) = cudaSharedMemBankSizeFourByte; });
+}
+
+cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig config) {
+  return runtime_call(
+      [&](machine&) { require(static_cast<unsigned>(config) <= cudaSharedMemBankSizeEightByte); });
+}
+
 // As on a card with no profiler attached, these succeed and do nothing.
 // Their header is a package of its own, which not every toolkit has.
 extern "C" cudaError_t cudaProfilerStart() {

@@ -65,6 +65,13 @@ cudaError_t cudaFuncSetCacheConfig(const void* func, cudaFuncCache cacheConfig) 
   });
 }
 
+cudaError_t cudaFuncSetSharedMemConfig(const void* func, cudaSharedMemConfig config) {
+  return runtime_call([&](machine&) {
+    signature_of(func);
+    require(static_cast<unsigned>(config) <= cudaSharedMemBankSizeEightByte);
+  });
+}
+
 cudaError_t cudaFuncGetName(const char** name, const void* func) {
   return runtime_call([&](machine&) {
     signature_of(func);
