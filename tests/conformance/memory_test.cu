@@ -169,4 +169,31 @@ TEST(Variables, AManagedOneIsSharedWithTheHost) {
   EXPECT_EQ(type_of(&shared_with_host), cudaMemoryTypeManaged);
 }
 
+TEST(Boxes, AreSetAndCopiedAtTheirPositions) {
+  const cudaExtent whole = make_cudaExtent(3, 2, 2);
+  cudaPitchedPtr device{};
+  EXPECT_SUCCESS(cudaMalloc3D(&device, whole));
+  EXPECT_SUCCESS(cudaMemset3D(device, '.', whole));
+
+  std::string letters = "abcdefgh";
+  cudaMemcpy3DParms upload{};
+  upload.srcPtr = make_cudaPitchedPtr(letters.data(), 2, 2, 2);
+  upload.srcPos = make_cudaPos(0, 1, 0);
+  upload.dstPtr = device;
+  upload.dstPos = make_cudaPos(1, 0, 0);
+  upload.extent = make_cudaExtent(2, 1, 2);
+  upload.kind = cudaMemcpyHostToDevice;
+  EXPECT_SUCCESS(cudaMemcpy3DAsync(&upload));
+
+  std::string seen(12, ' ');
+  cudaMemcpy3DParms download{};
+  download.srcPtr = device;
+  download.dstPtr = make_cudaPitchedPtr(seen.data(), 3, 3, 2);
+  download.extent = whole;
+  download.kind = cudaMemcpyDeviceToHost;
+  EXPECT_SUCCESS(cudaMemcpy3D(&download));
+  EXPECT_EQ(seen, ".cd....gh...");
+  EXPECT_SUCCESS(cudaFree(device.ptr));
+}
+
 }  // namespace

@@ -1,4 +1,4 @@
-// The overloads of runtime functions that the toolkit declares for nvcc only.
+// The overloads of runtime functions that the toolkit declares for nvcc only, or no longer.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -42,6 +42,26 @@ static cudaError_t cudaMemcpyFromSymbolAsync(void* target, const T& symbol, size
 }
 
 template <class T>
+cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t* node, cudaGraph_t graph,
+                                           const cudaGraphNode_t* dependencies, size_t count, const T& symbol,
+                                           const void* source, size_t bytes, size_t offset,
+                                           cudaMemcpyKind kind) {
+  return ::cudaGraphAddMemcpyNodeToSymbol(node, graph, dependencies, count,
+                                          cuguard::detail::emulator::symbol_of(symbol), source, bytes, offset,
+                                          kind);
+}
+
+template <class T>
+cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t* node, cudaGraph_t graph,
+                                             const cudaGraphNode_t* dependencies, size_t count, void* target,
+                                             const T& symbol, size_t bytes, size_t offset,
+                                             cudaMemcpyKind kind) {
+  return ::cudaGraphAddMemcpyNodeFromSymbol(node, graph, dependencies, count, target,
+                                            cuguard::detail::emulator::symbol_of(symbol), bytes, offset,
+                                            kind);
+}
+
+template <class T>
 cudaError_t cudaGetSymbolAddress(void** address, const T& symbol) {
   return ::cudaGetSymbolAddress(address, cuguard::detail::emulator::symbol_of(symbol));
 }
@@ -66,6 +86,14 @@ cudaError_t cudaFuncSetCacheConfig(void (*kernel)(P...), cudaFuncCache preferenc
   return ::cudaFuncSetCacheConfig(reinterpret_cast<const void*>(kernel), preference);
 }
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+template <class... P>
+[[deprecated]] cudaError_t cudaFuncSetSharedMemConfig(void (*kernel)(P...), cudaSharedMemConfig width) {
+  return ::cudaFuncSetSharedMemConfig(reinterpret_cast<const void*>(kernel), width);
+}
+#pragma GCC diagnostic pop
+
 template <class... P>
 cudaError_t cudaFuncGetName(const char** name, void (*kernel)(P...)) {
   return ::cudaFuncGetName(name, reinterpret_cast<const void*>(kernel));
@@ -85,3 +113,18 @@ inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t g
   if (result) *result = outcome.result;
   return status;
 }
+
+// Many programs still call these two. They are templates so that a program's own replacement wins.
+#if CUDART_VERSION >= 13000
+template <class = void>
+[[deprecated("CUDA 13 has removed it, so nvcc refuses it; call cudaDeviceSynchronize")]] cudaError_t
+cudaThreadSynchronize() {
+  return cudaDeviceSynchronize();
+}
+
+template <class = void>
+[[deprecated("CUDA 13 has removed it, so nvcc refuses it; call cudaDeviceReset")]] cudaError_t
+cudaThreadExit() {
+  return cudaDeviceReset();
+}
+#endif

@@ -1,8 +1,7 @@
-// Instantiating and launching captured graphs, and the user objects that they keep alive.
-#include <algorithm>
+// Making, instantiating and launching graphs, and the user objects that they keep alive.
 #include <climits>
 
-#include "runtime/runtime_call.hpp"
+#include "runtime/graph_editing.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {
@@ -17,11 +16,12 @@ void instantiate(machine& m, cudaGraphExec_t* result, cudaGraph_t handle, unsign
   require(result && flags < 2 * cudaGraphInstantiateFlagUseNodePriority);
   require((flags & cudaGraphInstantiateFlagDeviceLaunch) == 0, cudaErrorNotSupported);
   const auto source = finished_graph(m, handle);
+  source->require_no_cycle();
   // Two instances would allocate the same addresses.
   require(!source->has_memory_nodes() || source->instance.expired(), cudaErrorNotSupported);
   const auto made = std::make_shared<executable_graph>(executable_graph{
       host_thread::current().device, flags & ~static_cast<unsigned long long>(cudaGraphInstantiateFlagUpload),
-      std::make_shared<const graph>(*source)});
+      std::make_shared<graph>(*source)});
   source->instance = made;
   *result = m.executables.add(made);
 }
@@ -42,39 +42,17 @@ cudaError_t cudaGraphCreate(cudaGraph_t* pGraph, unsigned flags) {
 
 cudaError_t cudaGraphClone(cudaGraph_t* pGraphClone, cudaGraph_t originalGraph) {
   return runtime_call([&](machine& m) {
-    const auto original = finished_graph(m, originalGraph);
     require(pGraphClone != nullptr);
-    require(!original->has_memory_nodes(), cudaErrorNotSupported);
-    *pGraphClone = m.graphs.add(std::make_shared<graph>(*original));
+    *pGraphClone = m.graphs.add(std::make_shared<graph>(clone_of(m, *m.graphs.at(originalGraph))));
   });
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
   return runtime_call([&](machine& m) {
-    finished_graph(m, graph);
+    const auto destroyed = finished_graph(m, graph);
+    require(!destroyed->is_embedded);
+    for (const graph_node& node : destroyed->nodes) forget_embedded_graphs(m, node);
     m.graphs.remove(graph);
-  });
-}
-
-cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t* numNodes) {
-  return runtime_call([&](machine& m) {
-    const std::vector<graph_node>& all = m.graphs.at(graph)->nodes;
-    std::size_t& count = required(numNodes);
-    for (std::size_t i = 0; nodes && i < count; ++i) nodes[i] = i < all.size() ? all[i].handle : nullptr;
-    count = nodes ? std::min(count, all.size()) : all.size();
-  });
-}
-
-cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* pType) {
-  return runtime_call([&](machine& m) {
-    for (const auto& [handle, searched] : m.graphs) {
-      for (const graph_node& candidate : searched->nodes) {
-        if (candidate.handle != node) continue;
-        required(pType) = candidate.type;
-        return cudaSuccess;
-      }
-    }
-    return cudaErrorInvalidValue;
   });
 }
 
@@ -118,7 +96,9 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t hGraphExec, cudaGraph_t hGraph,
     required(resultInfo) = {cudaGraphExecUpdateErrorTopologyChanged, nullptr, nullptr};
     require(source->has_shape_of(*executable->contents), cudaErrorGraphExecUpdateFailure);
     resultInfo->result = cudaGraphExecUpdateSuccess;
-    executable->contents = std::make_shared<const graph>(*source);
+    auto updated = std::make_shared<graph>(*source);
+    updated->take_identity_of(*executable->contents);
+    executable->contents = std::move(updated);
     source->instance = executable;
   });
 }

@@ -22,21 +22,6 @@ bool fits(dim3 extent, const unsigned (&limit)[3]) {
          extent.z <= limit[2];
 }
 
-void launch(machine& m, const void* kernel, const launch_shape& shape, void** arguments,
-            cudaStream_t handle) {
-  const kernel_signature signature = signature_of(kernel);
-  require(fits(shape.grid, limits::grid_extent) && fits(shape.block, limits::block_extent));
-  require(shape.threads_per_block() <= most_threads(signature));
-  require(shape.shared_bytes <= settings_of(m, kernel).dynamic_shared_limit);
-  require(arguments || signature.parameter_count == 0);
-  const auto target = m.use_stream(handle);
-  require(target->device == host_thread::current().device, cudaErrorInvalidResourceHandle);
-  const device_arguments checked(m.memory, signature, arguments);
-  auto call = std::make_shared<kernel_call>(kernel, signature, shape, checked.get());
-  m.submit(*target, cudaGraphNodeTypeKernel, kernel_operation(m.memory, std::move(call), target->device));
-  if (m.launches_block && !target->capturing) m.work.wait({target->end()});
-}
-
 // Whether a launch that ignores the attribute still does all that the attribute promises.
 bool is_hint(const cudaLaunchAttribute& attribute) {
   const auto& cluster = attribute.val.clusterDim;
@@ -56,6 +41,26 @@ bool is_hint(const cudaLaunchAttribute& attribute) {
 }
 
 }  // namespace
+
+void launch_kernel(machine& m, const void* kernel, const launch_shape& shape, void** arguments,
+                   cudaStream_t handle) {
+  const kernel_signature signature = signature_of(kernel);
+  require(fits(shape.grid, limits::grid_extent) && fits(shape.block, limits::block_extent));
+  require(shape.threads_per_block() <= most_threads(signature));
+  require(shape.shared_bytes <= settings_of(m, kernel).dynamic_shared_limit);
+  require(arguments || signature.parameter_count == 0);
+  const auto target = m.use_stream(handle);
+  require(target->device == host_thread::current().device, cudaErrorInvalidResourceHandle);
+  const device_arguments checked(m.memory, signature, arguments);
+  const auto make_call = [&] {
+    return std::make_shared<const kernel_call>(kernel, signature, shape, checked.get());
+  };
+  // Programs write to the arguments that they read from a node, which must not change an executable graph.
+  const node_parameters readable = target->capturing ? make_call() : node_parameters{};
+  m.submit(*target, cudaGraphNodeTypeKernel, kernel_operation(m.memory, make_call(), target->device),
+           readable);
+  if (m.launches_block && !target->capturing) m.work.wait({target->end()});
+}
 
 launch_site::launch_site(dim3 grid, dim3 block, std::size_t shared_bytes, cudaStream_t stream,
                          call_site site) noexcept
@@ -92,7 +97,9 @@ using namespace cuguard::detail::emulator;
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the toolkit's names hide the built-ins
 cudaError_t cudaLaunchKernel(const void* func, dim3 blocks, dim3 threads, void** args, size_t sharedMem,
                              cudaStream_t stream) {
-  return runtime_call([&](machine& m) { launch(m, func, {blocks, threads, sharedMem}, args, stream); });
+  return runtime_call([&](machine& m) {
+    launch_kernel(m, func, {blocks, threads, sharedMem}, args, stream);
+  });
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* func, void** args) {
@@ -100,7 +107,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
     const cudaLaunchConfig_t& c = required(config);
     require(c.attrs || c.numAttrs == 0);
     require(std::all_of(c.attrs, c.attrs + c.numAttrs, is_hint), cudaErrorNotSupported);
-    launch(m, func, {c.gridDim, c.blockDim, c.dynamicSmemBytes}, args, c.stream);
+    launch_kernel(m, func, {c.gridDim, c.blockDim, c.dynamicSmemBytes}, args, c.stream);
   });
 }
 

@@ -30,6 +30,18 @@ cudaError_t cudaMemset2DAsync_ptsz(void* dst, size_t pitch, int value, size_t wi
   return cudaMemset2DAsync(dst, pitch, value, width, height, per_thread(stream));
 }
 
+cudaError_t cudaMemcpy3DAsync_ptsz(const cudaMemcpy3DParms* parameters, cudaStream_t stream) {
+  return cudaMemcpy3DAsync(parameters, per_thread(stream));
+}
+
+cudaError_t cudaMemcpy3DPeerAsync_ptsz(const cudaMemcpy3DPeerParms* parameters, cudaStream_t stream) {
+  return cudaMemcpy3DPeerAsync(parameters, per_thread(stream));
+}
+
+cudaError_t cudaMemset3DAsync_ptsz(cudaPitchedPtr target, int value, cudaExtent size, cudaStream_t stream) {
+  return cudaMemset3DAsync(target, value, size, per_thread(stream));
+}
+
 cudaError_t cudaMallocAsync_ptsz(void** result, size_t size, cudaStream_t stream) {
   return cudaMallocAsync(result, size, per_thread(stream));
 }
@@ -67,6 +79,20 @@ cudaError_t cudaStreamGetPriority_ptsz(cudaStream_t stream, int* priority) {
 
 cudaError_t cudaStreamGetDevice_ptsz(cudaStream_t stream, int* device) {
   return cudaStreamGetDevice(per_thread(stream), device);
+}
+
+cudaError_t cudaStreamGetAttribute_ptsz(cudaStream_t stream, cudaStreamAttrID id,
+                                        cudaStreamAttrValue* value) {
+  return cudaStreamGetAttribute(per_thread(stream), id, value);
+}
+
+cudaError_t cudaStreamSetAttribute_ptsz(cudaStream_t stream, cudaStreamAttrID id,
+                                        const cudaStreamAttrValue* value) {
+  return cudaStreamSetAttribute(per_thread(stream), id, value);
+}
+
+cudaError_t cudaStreamCopyAttributes_ptsz(cudaStream_t target, cudaStream_t source) {
+  return cudaStreamCopyAttributes(per_thread(target), per_thread(source));
 }
 
 cudaError_t cudaStreamIsCapturing_ptsz(cudaStream_t stream, cudaStreamCaptureStatus* status) {
@@ -127,11 +153,23 @@ cudaError_t cudaStreamBeginCapture_ptsz(cudaStream_t stream, cudaStreamCaptureMo
   return cudaStreamBeginCapture(per_thread(stream), mode);
 }
 
+cudaError_t cudaStreamBeginCaptureToGraph_ptsz(cudaStream_t stream, cudaGraph_t graph,
+                                               const cudaGraphNode_t* nodes, const cudaGraphEdgeData* edges,
+                                               size_t count, cudaStreamCaptureMode mode) {
+  return cudaStreamBeginCaptureToGraph(per_thread(stream), graph, nodes, edges, count, mode);
+}
+
 cudaError_t cudaStreamEndCapture_ptsz(cudaStream_t stream, cudaGraph_t* graph) {
   return cudaStreamEndCapture(per_thread(stream), graph);
 }
 
 #if CUDART_VERSION >= 13000
+cudaError_t cudaStreamUpdateCaptureDependencies_ptsz(cudaStream_t stream, cudaGraphNode_t* nodes,
+                                                     const cudaGraphEdgeData* edges, size_t count,
+                                                     unsigned flags) {
+  return cudaStreamUpdateCaptureDependencies(per_thread(stream), nodes, edges, count, flags);
+}
+
 cudaError_t cudaStreamGetCaptureInfo_ptsz(cudaStream_t stream, cudaStreamCaptureStatus* status,
                                           unsigned long long* id, cudaGraph_t* graph,
                                           const cudaGraphNode_t** nodes, const cudaGraphEdgeData** edges,

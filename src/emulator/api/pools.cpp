@@ -1,5 +1,5 @@
 // Stream-ordered allocation.
-#include "runtime/runtime_call.hpp"
+#include "runtime/graph_editing.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {
@@ -210,4 +210,29 @@ cudaError_t cudaFreeAsync(void* devPtr, cudaStream_t hStream) {
       free_in_order(m, m.memory.remove(listed), *target);
     }
   });
+}
+
+cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t* pGraphNode, cudaGraph_t graph,
+                                     const cudaGraphNode_t* pDependencies, size_t numDependencies,
+                                     cudaMemAllocNodeParams* nodeParams) {
+  const auto queue = [&](machine& m, cudaStream_t stream) {
+    const cudaMemPoolProps& wanted = required(nodeParams).poolProps;
+    require(wanted.allocType == cudaMemAllocationTypePinned &&
+            wanted.location.type == cudaMemLocationTypeDevice && nodeParams->bytesize != 0);
+    allocate(m, &nodeParams->dptr, nodeParams->bytesize, default_pool(m, wanted.location.id),
+             *m.find_stream(stream));
+  };
+  return add_node(pGraphNode, graph, pDependencies, numDependencies,
+                  captured_node(cudaGraphNodeTypeMemAlloc, queue));
+}
+
+cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t* pGraphNode, cudaGraph_t graph,
+                                    const cudaGraphNode_t* pDependencies, size_t numDependencies,
+                                    void* dptr) {
+  const auto make = [&](machine& m, const graph_node&) {
+    const allocation& listed = required(m.memory.find(dptr));
+    require(listed.address == dptr && !listed.of_graph.expired());
+    return graph_node{cudaGraphNodeTypeMemFree, {}, listed.of_graph.lock()};
+  };
+  return add_node(pGraphNode, graph, pDependencies, numDependencies, make);
 }

@@ -1,7 +1,7 @@
 // Beginning and ending a stream capture, and asking about one.
 #include <utility>
 
-#include "runtime/runtime_call.hpp"
+#include "runtime/graph_editing.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {
@@ -18,6 +18,14 @@ cudaStreamCaptureStatus status_of(machine& m, const stream& target) {
                                           : cudaStreamCaptureStatusActive;
 }
 
+std::shared_ptr<stream> stream_to_capture(machine& m, cudaStream_t handle, cudaStreamCaptureMode mode) {
+  require_mode(mode);
+  auto origin = m.find_stream(handle);
+  require(!origin->is_legacy, cudaErrorStreamCaptureUnsupported);
+  require(!origin->capturing, cudaErrorIllegalState);
+  return origin;
+}
+
 }  // namespace
 }  // namespace cuguard::detail::emulator
 
@@ -25,12 +33,42 @@ using namespace cuguard::detail::emulator;
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
   return runtime_call([&](machine& m) {
-    require_mode(mode);
-    const auto origin = m.find_stream(stream);
-    require(!origin->is_legacy, cudaErrorStreamCaptureUnsupported);
-    require(!origin->capturing, cudaErrorIllegalState);
+    const auto origin = stream_to_capture(m, stream, mode);
     const auto empty = std::make_shared<graph>();
     m.captures.begin(*origin, mode, m.graphs.add(empty), empty);
+  });
+}
+
+cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph,
+                                          const cudaGraphNode_t* dependencies,
+                                          const cudaGraphEdgeData* dependencyData, size_t numDependencies,
+                                          cudaStreamCaptureMode mode) {
+  return runtime_call([&](machine& m) {
+    const auto origin = stream_to_capture(m, stream, mode);
+    const auto target = m.graphs.at(graph);
+    require(!target->is_being_captured, cudaErrorIllegalState);
+    require_ordinary_edges(dependencyData, numDependencies);
+    origin->frontier = find_nodes(*target, dependencies, numDependencies);
+    m.captures.begin(*origin, mode, graph, target);
+    origin->capturing->owns_graph = false;
+  });
+}
+
+cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t* dependencies,
+                                                const cudaGraphEdgeData* dependencyData,
+                                                size_t numDependencies, unsigned flags) {
+  return runtime_call([&](machine& m) {
+    require(flags == cudaStreamAddCaptureDependencies || flags == cudaStreamSetCaptureDependencies);
+    const auto target = m.use_stream(stream);
+    capture& active = required(target->capturing.get(), cudaErrorIllegalState);
+    require_ordinary_edges(dependencyData, numDependencies);
+    std::set<std::size_t> named = find_nodes(*active.result, dependencies, numDependencies);
+    if (flags == cudaStreamSetCaptureDependencies) {
+      for (const std::size_t dropped : std::exchange(target->frontier, {})) {
+        if (named.count(dropped) == 0) active.nodes_to_join.erase(dropped);
+      }
+    }
+    target->frontier.merge(named);
   });
 }
 
@@ -48,7 +86,7 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* pGraph) {
     const cudaError_t verdict = m.captures.end(ending);
     if (verdict == cudaSuccess && pGraph) {
       *pGraph = ending->graph_handle;
-    } else {
+    } else if (ending->owns_graph) {
       m.graphs.remove(ending->graph_handle);
     }
     return verdict;

@@ -90,7 +90,8 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void* userData) {
   return runtime_call([&](machine& m) {
     require(fn != nullptr);
-    m.submit(*m.use_stream(stream), cudaGraphNodeTypeHost, host_operation([=] { fn(userData); }));
+    m.submit(*m.use_stream(stream), cudaGraphNodeTypeHost, host_operation([=] { fn(userData); }),
+             cudaHostNodeParams{fn, userData});
   });
 }
 

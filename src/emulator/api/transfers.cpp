@@ -1,6 +1,39 @@
-// Copies and sets in one and two dimensions, and copies between devices.
+// Copies and sets in up to three dimensions, and copies between devices.
 #include "runtime/copies.hpp"
 #include "runtime/runtime_call.hpp"
+
+namespace cuguard::detail::emulator {
+namespace {
+
+void set_box(machine& m, const cudaPitchedPtr& target, int value, const cudaExtent& size, cudaStream_t handle,
+             form call) {
+  require(size.width <= target.pitch || (size.height <= 1 && size.depth <= 1));
+  set(m, box_in(target, {}, size), value, extent_of(size), handle, call);
+}
+
+// The host does not wait, but the copy has its place in the default stream, and in the legacy streams of the
+// two devices.
+void copy_in_device_order(machine& m, int to_device, rows to, int from_device, rows from, extent size,
+                          cudaStream_t handle) {
+  const auto ends = {m.default_stream(to_device, 0), m.default_stream(from_device, 0)};
+  const auto own = m.use_uncaptured_stream(handle);
+  for (const auto& end : ends) m.work.submit(*own, {nullptr, m.work.work_of(*end)});
+  copy_between_devices(m, to, from, size, handle, form::blocking);
+  for (const auto& end : ends) m.work.submit(*end, {nullptr, {own->end()}});
+}
+
+void copy_peer_box(machine& m, const cudaMemcpy3DPeerParms& p, cudaStream_t handle, form call) {
+  m.device(p.dstDevice);
+  m.device(p.srcDevice);
+  require(!p.dstArray && !p.srcArray);
+  const rows to = box_in(p.dstPtr, p.dstPos, p.extent);
+  const rows from = box_in(p.srcPtr, p.srcPos, p.extent);
+  if (call == form::async) return copy_between_devices(m, to, from, extent_of(p.extent), handle, call);
+  copy_in_device_order(m, p.dstDevice, to, p.srcDevice, from, extent_of(p.extent), handle);
+}
+
+}  // namespace
+}  // namespace cuguard::detail::emulator
 
 using namespace cuguard::detail::emulator;
 
@@ -50,14 +83,27 @@ cudaError_t cudaMemset2DAsync(void* devPtr, size_t pitch, int value, size_t widt
   });
 }
 
-// The host does not wait, but the copy has its place in the legacy stream of all three devices.
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* p) {
+  return runtime_call([&](machine& m) { copy(m, required(p), cudaStreamLegacy, form::blocking); });
+}
+
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* p, cudaStream_t stream) {
+  return runtime_call([&](machine& m) { copy(m, required(p), stream, form::async); });
+}
+
+cudaError_t cudaMemset3D(cudaPitchedPtr pitchedDevPtr, int value, cudaExtent extent) {
+  return runtime_call(
+      [&](machine& m) { set_box(m, pitchedDevPtr, value, extent, cudaStreamLegacy, form::blocking); });
+}
+
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr pitchedDevPtr, int value, cudaExtent extent,
+                              cudaStream_t stream) {
+  return runtime_call([&](machine& m) { set_box(m, pitchedDevPtr, value, extent, stream, form::async); });
+}
+
 cudaError_t cudaMemcpyPeer(void* dst, int dstDevice, const void* src, int srcDevice, size_t count) {
   return runtime_call([&](machine& m) {
-    const auto ends = {m.default_stream(dstDevice, 0), m.default_stream(srcDevice, 0)};
-    const auto own = m.use_uncaptured_stream(cudaStreamLegacy);
-    for (const auto& end : ends) m.work.submit(*own, {nullptr, m.work.work_of(*end)});
-    copy_between_devices(m, {dst, count}, {src, count}, {count, 1}, cudaStreamLegacy, form::blocking);
-    for (const auto& end : ends) m.work.submit(*end, {nullptr, {own->end()}});
+    copy_in_device_order(m, dstDevice, {dst, count}, srcDevice, {src, count}, {count, 1}, cudaStreamLegacy);
   });
 }
 
@@ -70,19 +116,12 @@ cudaError_t cudaMemcpyPeerAsync(void* dst, int dstDevice, const void* src, int s
   });
 }
 
+cudaError_t cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms* p) {
+  return runtime_call([&](machine& m) { copy_peer_box(m, required(p), cudaStreamLegacy, form::blocking); });
+}
+
 cudaError_t cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms* p, cudaStream_t stream) {
-  return runtime_call([&](machine& m) {
-    m.device(required(p).dstDevice);
-    m.device(p->srcDevice);
-    require(!p->dstArray && !p->srcArray, cudaErrorNotSupported);
-    const auto slice = [](const cudaPitchedPtr& all, const cudaPos& at, std::size_t z) {
-      return rows(rows(all.ptr, all.pitch)[(at.z + z) * all.ysize + at.y] + at.x, all.pitch);
-    };
-    for (std::size_t z = 0; z < p->extent.depth; ++z) {
-      copy_between_devices(m, slice(p->dstPtr, p->dstPos, z), slice(p->srcPtr, p->srcPos, z),
-                           {p->extent.width, p->extent.height}, stream, form::async);
-    }
-  });
+  return runtime_call([&](machine& m) { copy_peer_box(m, required(p), stream, form::async); });
 }
 
 // The blocking forms, as a file with a per-thread default stream calls them.
@@ -117,6 +156,22 @@ cudaError_t cudaMemset2D_ptds(void* devPtr, size_t pitch, int value, size_t widt
         set(m, {devPtr, pitch}, value, {width, height}, cudaStreamPerThread, form::blocking);
       },
       needs::context, "cudaMemset2D");
+}
+
+cudaError_t cudaMemcpy3D_ptds(const cudaMemcpy3DParms* p) {
+  return runtime_call([&](machine& m) { copy(m, required(p), cudaStreamPerThread, form::blocking); },
+                      needs::context, "cudaMemcpy3D");
+}
+
+cudaError_t cudaMemcpy3DPeer_ptds(const cudaMemcpy3DPeerParms* p) {
+  return runtime_call([&](machine& m) { copy_peer_box(m, required(p), cudaStreamPerThread, form::blocking); },
+                      needs::context, "cudaMemcpy3DPeer");
+}
+
+cudaError_t cudaMemset3D_ptds(cudaPitchedPtr target, int value, cudaExtent size) {
+  return runtime_call(
+      [&](machine& m) { set_box(m, target, value, size, cudaStreamPerThread, form::blocking); },
+      needs::context, "cudaMemset3D");
 }
 
 }  // extern "C"

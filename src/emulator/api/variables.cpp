@@ -2,7 +2,7 @@
 #include "runtime/variables.hpp"
 
 #include "runtime/copies.hpp"
-#include "runtime/runtime_call.hpp"
+#include "runtime/graph_editing.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {
@@ -73,6 +73,28 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* dst, const void* symbol, size_t coun
                                       cudaMemcpyKind kind, cudaStream_t stream) {
   return runtime_call(
       [&](machine& m) { copy_from(m, dst, symbol, count, offset, kind, stream, form::async); });
+}
+
+cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t* pGraphNode, cudaGraph_t graph,
+                                           const cudaGraphNode_t* pDependencies, size_t numDependencies,
+                                           const void* symbol, const void* src, size_t count, size_t offset,
+                                           cudaMemcpyKind kind) {
+  const auto queue = [&](machine& m, cudaStream_t stream) {
+    copy_to(m, symbol, src, count, offset, kind, stream, form::async);
+  };
+  return add_node(pGraphNode, graph, pDependencies, numDependencies,
+                  captured_node(cudaGraphNodeTypeMemcpy, queue));
+}
+
+cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t* pGraphNode, cudaGraph_t graph,
+                                             const cudaGraphNode_t* pDependencies, size_t numDependencies,
+                                             void* dst, const void* symbol, size_t count, size_t offset,
+                                             cudaMemcpyKind kind) {
+  const auto queue = [&](machine& m, cudaStream_t stream) {
+    copy_from(m, dst, symbol, count, offset, kind, stream, form::async);
+  };
+  return add_node(pGraphNode, graph, pDependencies, numDependencies,
+                  captured_node(cudaGraphNodeTypeMemcpy, queue));
 }
 
 // The blocking forms, as a file with a per-thread default stream calls them.

@@ -43,6 +43,7 @@ class kernel_call {
 
   void run_threads() const { signature_.run_threads(kernel_, arguments_.data()); }
   void run_one_thread() const { signature_.run_one_thread(kernel_, arguments_.data()); }
+  void* const* arguments() const noexcept { return arguments_.data(); }
   const std::vector<std::byte>& argument_storage() const noexcept { return bytes_; }
 
  private:

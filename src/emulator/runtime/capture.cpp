@@ -13,12 +13,13 @@ bool has_blocking_stream(const capture& active, int device) {
                      [&](const auto& member) { return member->device == device && member->is_blocking(); });
 }
 
-// Whether the first stream comes after every node.
+// Whether the first stream comes after every node that it must.
 bool is_joined(const capture& active) {
   const std::vector<graph_node>& nodes = active.result->nodes;
   std::set<std::size_t> covered = active.streams.front()->frontier;
   for (const graph_node& node : nodes) covered.insert(node.dependencies.begin(), node.dependencies.end());
-  return covered.size() == nodes.size();
+  return std::includes(covered.begin(), covered.end(), active.nodes_to_join.begin(),
+                       active.nodes_to_join.end());
 }
 
 void enlist(stream& member, const std::shared_ptr<capture>& active) {
@@ -34,10 +35,10 @@ void capture::invalidate(cudaError_t status) {
 }
 
 void capture_list::begin(stream& origin, cudaStreamCaptureMode mode, cudaGraph_t handle,
-                         std::shared_ptr<graph> empty) {
-  empty->is_being_captured = true;
+                         std::shared_ptr<graph> target) {
+  target->is_being_captured = true;
   active_.push_back(std::make_shared<capture>(
-      capture{++capture_count_, mode, std::this_thread::get_id(), handle, std::move(empty)}));
+      capture{++capture_count_, mode, std::this_thread::get_id(), handle, std::move(target)}));
   enlist(origin, active_.back());
 }
 
@@ -67,7 +68,8 @@ void capture_list::append(stream& target, graph_node node) {
   node.branch = static_cast<std::size_t>(
       std::find(streams.begin(), streams.end(), target.shared_from_this()) - streams.begin());
   node.dependencies = std::exchange(target.frontier, {nodes.size()});
-  node.handle = reinterpret_cast<cudaGraphNode_t>(++node_count_);
+  node.handle = next_node_handle();
+  target.capturing->nodes_to_join.insert(nodes.size());
   nodes.push_back(std::move(node));
 }
 

@@ -17,6 +17,10 @@ struct capture {
   /// The stream that began it, then those that joined by waiting for one of its events.
   std::vector<std::shared_ptr<stream>> streams = {};
   bool is_invalidated = false;
+  /// False for a graph that the program made before the capture.
+  bool owns_graph = true;
+  /// The captured nodes, by index, that the first stream must come after in the end.
+  std::set<std::size_t> nodes_to_join = {};
 
   bool has_ended() const noexcept { return result == nullptr; }
   /// Fails the call, and with it the capture.
@@ -26,7 +30,7 @@ struct capture {
 /// The captures in progress, and the rules that they impose on other calls.
 class capture_list {
  public:
-  void begin(stream& origin, cudaStreamCaptureMode mode, cudaGraph_t handle, std::shared_ptr<graph> empty);
+  void begin(stream& origin, cudaStreamCaptureMode mode, cudaGraph_t handle, std::shared_ptr<graph> target);
   /// Gives its streams back to ordinary use. Returns why the graph is of no use, if it is not.
   cudaError_t end(const std::shared_ptr<capture>& ending);
   /// The captures that began on a device.
@@ -34,6 +38,8 @@ class capture_list {
 
   /// Adds a node after all that a capturing stream has captured or waited for.
   void append(stream& target, graph_node node);
+  /// Higher than every earlier one.
+  cudaGraphNode_t next_node_handle() noexcept { return reinterpret_cast<cudaGraphNode_t>(++node_count_); }
   /// Makes a stream wait for a captured event, which draws it into the event's capture.
   static void follow(stream& target, const event& captured);
 

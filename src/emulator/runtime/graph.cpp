@@ -1,33 +1,12 @@
 #include "runtime/graph.hpp"
 
 #include <algorithm>
+#include <queue>
+#include <utility>
 
 #include "runtime/machine.hpp"
 
 namespace cuguard::detail::emulator {
-namespace {
-
-// Checks and applies a launch's allocations and frees together, so that a refused launch changes nothing.
-void account_for_memory(machine& m, const graph& contents, bool frees_on_launch) {
-  if (!contents.has_memory_nodes()) return;
-  auto allocated = m.left_by_graphs;
-  for (const graph_node& node : contents.nodes) {
-    if (node.type == cudaGraphNodeTypeMemAlloc)
-      require(allocated.insert(node.memory).second || frees_on_launch);
-    if (node.type == cudaGraphNodeTypeMemFree) require(allocated.erase(node.memory) != 0);
-  }
-  m.left_by_graphs = std::move(allocated);
-}
-
-void submit_node(machine& m, const graph_node& node, stream& lane, std::vector<mark> after) {
-  if (node.type == cudaGraphNodeTypeWaitEvent) after.push_back(node.external_event->recorded);
-  operation action = node.action;
-  action.after = std::move(after);
-  m.work.submit(lane, std::move(action));
-  if (node.type == cudaGraphNodeTypeEventRecord) m.record(*node.external_event, lane);
-}
-
-}  // namespace
 
 void release_user_object(machine& m, cudaUserObject_t handle, std::uint64_t count) {
   const auto object = m.user_objects.at(handle);
@@ -68,6 +47,43 @@ graph_allocation::~graph_allocation() {
   if (listed && listed->number == number_) memory.release(memory.remove(*listed));
 }
 
+embedded_graph::embedded_graph(const embedded_graph& other)
+    : contents(other.contents ? std::make_shared<graph>(*other.contents) : nullptr) {}
+
+void graph_node::take_work_of(graph_node other) noexcept {
+  action = std::move(other.action);
+  memory = std::move(other.memory);
+  external_event = std::move(other.external_event);
+  parameters = std::move(other.parameters);
+  child = std::move(other.child);
+}
+
+bool graph_node::has_shape_of_work(const graph_node& other) const noexcept {
+  return type == other.type && (!child.contents || child.contents->has_shape_of(*other.child.contents));
+}
+
+std::optional<std::size_t> graph::index_of(cudaGraphNode_t handle) const noexcept {
+  const auto found = std::partition_point(
+      nodes.begin(), nodes.end(), [&](const graph_node& node) { return std::less<>()(node.handle, handle); });
+  if (found == nodes.end() || found->handle != handle) return std::nullopt;
+  return static_cast<std::size_t>(found - nodes.begin());
+}
+
+std::size_t graph::required_index_of(cudaGraphNode_t handle) const {
+  const auto index = index_of(handle);
+  if (!index) throw failure{cudaErrorInvalidValue};
+  return *index;
+}
+
+void graph::remove(std::size_t index) {
+  nodes.erase(nodes.begin() + static_cast<std::ptrdiff_t>(index));
+  for (graph_node& node : nodes) {
+    for (const std::size_t earlier : std::exchange(node.dependencies, {})) {
+      if (earlier != index) node.dependencies.insert(earlier > index ? earlier - 1 : earlier);
+    }
+  }
+}
+
 bool graph::has_memory_nodes() const noexcept {
   return std::any_of(nodes.begin(), nodes.end(),
                      [](const graph_node& node) { return node.memory != nullptr; });
@@ -75,34 +91,45 @@ bool graph::has_memory_nodes() const noexcept {
 
 bool graph::has_shape_of(const graph& other) const noexcept {
   const auto match = [](const graph_node& a, const graph_node& b) {
-    return a.type == b.type && a.dependencies == b.dependencies;
+    return a.has_shape_of_work(b) && a.dependencies == b.dependencies;
   };
   return std::equal(nodes.begin(), nodes.end(), other.nodes.begin(), other.nodes.end(), match);
 }
 
-void launch_graph(machine& m, executable_graph& executable, stream& target) {
-  const std::shared_ptr<const graph> contents = executable.contents;
-  account_for_memory(m, *contents, (executable.flags & cudaGraphInstantiateFlagAutoFreeOnLaunch) != 0);
-
-  // Launches of one executable graph never overlap, whatever their streams.
-  m.work.submit(target, {nullptr, {executable.last_launch}});
-  const mark start = target.end();
-
-  std::map<std::size_t, std::shared_ptr<stream>> lanes{{0, start.where}};
-  std::vector<mark> node_ends;
-  for (const graph_node& node : contents->nodes) {
-    std::shared_ptr<stream>& lane = lanes[node.branch];
-    if (!lane) lane = m.make_stream(target.device, cudaStreamNonBlocking, target.priority);
-    std::vector<mark> after{start};
-    for (const std::size_t earlier : node.dependencies) after.push_back(node_ends[earlier]);
-    submit_node(m, node, *lane, std::move(after));
-    node_ends.push_back(lane->end());
+void graph::take_identity_of(const graph& other) noexcept {
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    nodes[i].handle = other.nodes[i].handle;
+    nodes[i].is_enabled = other.nodes[i].is_enabled;
+    if (nodes[i].child.contents) nodes[i].child.contents->take_identity_of(*other.nodes[i].child.contents);
   }
+}
 
-  operation finish = keep_alive(contents);
-  for (const auto& [branch, lane] : lanes) finish.after.push_back(lane->end());
-  m.work.submit(target, std::move(finish));
-  executable.last_launch = target.end();
+void graph::require_no_cycle() const {
+  require(running_order().size() == nodes.size());
+  for (const graph_node& node : nodes) {
+    if (node.child.contents) node.child.contents->require_no_cycle();
+  }
+}
+
+// Of the nodes that are ready the oldest goes first, so a captured graph runs in the order of its calls.
+std::vector<std::size_t> graph::running_order() const {
+  std::vector<std::vector<std::size_t>> dependents(nodes.size());
+  std::vector<std::size_t> awaited(nodes.size());
+  std::priority_queue<std::size_t, std::vector<std::size_t>, std::greater<>> ready;
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    for (const std::size_t earlier : nodes[i].dependencies) dependents[earlier].push_back(i);
+    awaited[i] = nodes[i].dependencies.size();
+    if (awaited[i] == 0) ready.push(i);
+  }
+  std::vector<std::size_t> order;
+  while (!ready.empty()) {
+    order.push_back(ready.top());
+    ready.pop();
+    for (const std::size_t later : dependents[order.back()]) {
+      if (--awaited[later] == 0) ready.push(later);
+    }
+  }
+  return order;
 }
 
 }  // namespace cuguard::detail::emulator

@@ -1,12 +1,16 @@
 #pragma once
 
+#include <optional>
 #include <set>
+#include <variant>
 
 #include "runtime/stream.hpp"
 
 namespace cuguard::detail::emulator {
 
+class kernel_call;
 class machine;
+struct graph;
 
 /// What `cudaUserObjectCreate` makes.
 struct user_object {
@@ -47,6 +51,22 @@ class graph_allocation {
   std::uint64_t number_;
 };
 
+/// The graph that a child node holds. A copy holds a copy of it.
+struct embedded_graph {
+  embedded_graph() = default;
+  embedded_graph(const embedded_graph& other);
+  embedded_graph(embedded_graph&&) noexcept = default;
+  embedded_graph& operator=(embedded_graph&&) noexcept = default;
+
+  std::shared_ptr<graph> contents;
+  /// Null until the program asks for one.
+  cudaGraph_t handle = nullptr;
+};
+
+/// What `cudaGraphKernelNodeGetParams` and its kin give back.
+using node_parameters = std::variant<std::monostate, std::shared_ptr<const kernel_call>, cudaMemcpy3DParms,
+                                     cudaMemsetParams, cudaHostNodeParams>;
+
 struct graph_node {
   cudaGraphNodeType type;
   operation action = {};
@@ -54,33 +74,63 @@ struct graph_node {
   std::shared_ptr<graph_allocation> memory = {};
   /// What an event node records or waits for.
   std::shared_ptr<event> external_event = {};
-  /// Earlier nodes, by index.
+  node_parameters parameters = {};
+  embedded_graph child = {};
+
+  // The members above say what the node does, and these where it is.
+
+  /// The nodes that it comes after, by index.
   std::set<std::size_t> dependencies = {};
-  /// Which of the capture's streams it came from; 0 is the one that began the capture.
+  /// The nodes of a branch run in one stream. A captured node has the number of its stream, which is 0 for
+  /// the one that began the capture.
   std::size_t branch = 0;
   cudaGraphNode_t handle = nullptr;
+  /// The node that it is a clone of.
+  cudaGraphNode_t original = nullptr;
+  bool is_enabled = true;
+
+  void take_work_of(graph_node other) noexcept;
+  /// Whether an executable graph can do the work of the one node in place of the other's.
+  bool has_shape_of_work(const graph_node& other) const noexcept;
 };
 
 struct graph {
+  /// In the order of their handles.
   std::vector<graph_node> nodes;
   user_references user_objects;
   bool is_being_captured = false;
+  /// Whether a child node owns it.
+  bool is_embedded = false;
+  /// Counts the branches of the nodes that were not captured.
+  std::size_t started_branches = 0;
   /// The latest instantiation, for as long as that exists.
   std::weak_ptr<const struct executable_graph> instance;
 
+  std::optional<std::size_t> index_of(cudaGraphNode_t handle) const noexcept;
+  /// Fails the call if the node is not in this graph.
+  std::size_t required_index_of(cudaGraphNode_t handle) const;
+  /// Removes a node with its edges.
+  void remove(std::size_t index);
+
   bool has_memory_nodes() const noexcept;
   bool has_shape_of(const graph& other) const noexcept;
+  /// Gives the nodes the handles and the switches of those of a graph with the same shape.
+  void take_identity_of(const graph& other) noexcept;
+  /// Fails the call if there is a cycle, here or in an embedded graph.
+  void require_no_cycle() const;
+  /// The indices of the nodes, with each after its dependencies. A cycle leaves some out.
+  std::vector<std::size_t> running_order() const;
 };
 
 struct executable_graph {
   int device;
   unsigned long long flags;
   /// A snapshot, which launches that are still queued share.
-  std::shared_ptr<const graph> contents;
+  std::shared_ptr<graph> contents;
   mark last_launch = {};
 };
 
-/// Queues one run of a graph. Its branches are as free to overtake each other as the captured streams were.
+/// Queues one run of a graph. Its branches are as free to overtake each other as streams are.
 void launch_graph(machine& m, executable_graph& executable, stream& target);
 
 }  // namespace cuguard::detail::emulator

@@ -32,6 +32,7 @@ class handle_table {
   }
 
   void remove(Handle handle) { require(objects_.erase(handle) != 0, Refusal); }
+  void remove_if_live(Handle handle) noexcept { objects_.erase(handle); }
 
   std::size_t size() const noexcept { return objects_.size(); }
   auto begin() const noexcept { return objects_.begin(); }

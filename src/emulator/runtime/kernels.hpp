@@ -2,12 +2,17 @@
 
 #include <cuguard/emulator/thread.hpp>
 
+#include "device/kernel_call.hpp"
 #include "runtime/machine.hpp"
 
 namespace cuguard::detail::emulator {
 
 /// Fails the call if `kernel` is no registered kernel.
 kernel_signature signature_of(const void* kernel);
+
+/// Checks a launch and gives it to a stream. It is defined with the calls that launch.
+void launch_kernel(machine& m, const void* kernel, const launch_shape& shape, void** arguments,
+                   cudaStream_t handle);
 
 /// The largest block that the device and the kernel's `__launch_bounds__` allow.
 unsigned most_threads(const kernel_signature& signature) noexcept;

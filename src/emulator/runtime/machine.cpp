@@ -120,9 +120,9 @@ std::shared_ptr<stream> machine::use_uncaptured_stream(cudaStream_t handle) {
   return found;
 }
 
-void machine::submit(stream& target, cudaGraphNodeType type, operation action) {
+void machine::submit(stream& target, cudaGraphNodeType type, operation action, node_parameters parameters) {
   if (target.capturing) {
-    captures.append(target, {type, std::move(action)});
+    captures.append(target, {type, std::move(action), nullptr, nullptr, std::move(parameters)});
   } else {
     work.submit(target, std::move(action));
   }
@@ -148,7 +148,7 @@ const allocation* machine::find_known(const void* address) const {
 
 void machine::abandon(const std::shared_ptr<capture>& active) {
   captures.end(active);
-  graphs.remove(active->graph_handle);
+  if (active->owns_graph) graphs.remove(active->graph_handle);
 }
 
 }  // namespace cuguard::detail::emulator

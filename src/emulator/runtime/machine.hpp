@@ -77,7 +77,7 @@ class machine {
   std::shared_ptr<stream> use_uncaptured_stream(cudaStream_t handle);
 
   /// Queues an operation, or makes it a node if the stream is capturing.
-  void submit(stream& target, cudaGraphNodeType type, operation action);
+  void submit(stream& target, cudaGraphNodeType type, operation action, node_parameters parameters);
   /// Records an event in a stream that is not capturing.
   void record(event& recorded, stream& target);
   /// Ends a capture and destroys its graph.
