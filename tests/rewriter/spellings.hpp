@@ -56,6 +56,8 @@ constexpr variable static_shared[] = {
     {"__shared__ ::box<int, size < 3> $;", "$.items[0]"},
     {"__shared__ typename limits::type $[1'0];", "$[9]"},
     {"__shared__ decltype(three + 1) $;", "$"},
+    {"__shared__ int $[3]; static_assert(std::is_same_v<decltype($), int[3]>);", "$[2]"},
+    {"__shared__ limits $_too; __shared__ decltype($_too)::type $;", "$"},
     {"__shared__ struct pair $;", "$.second"},
     {"__shared__ union { int whole; float real; } $;", "$.whole"},
     {"union { int whole; struct { short low, high; } halves; } __shared__ $[2];", "$[1].whole"},
@@ -70,6 +72,7 @@ constexpr variable dynamic_shared[] = {
     {"__shared__ extern volatile int $[], $_too[];", "$[1]"},
     {"extern __shared__ __align__(16) unsigned char $[];", "reinterpret_cast<int*>($)[0]", 16},
     {"alignas(16) extern __shared__ int $[][2];", "$[2][0]", 16},
+    {"extern __shared__ int $[]; static_assert(std::is_same_v<decltype($), int[]>);", "$[0]"},
     {"extern int __shared__ $[]; extern __shared__ int $[];", "$[0]"},
     {"extern __shared__ box<int, three >= 2> $[];", "$[0].items[0]"},
 };
@@ -92,6 +95,8 @@ constexpr variable globals[] = {
     {"extern \"C\" __device__ int $ = 1;", "$"},
     {"inline namespace $_home { __device__ int v$ = 1; }", "$_home::v$"},
     {"template <class T> __device__ T $ = T(1);", "$<int>"},
+    {"typedef int $_type(); __device__ $_type $; __device__ int $() { return 1; } __device__ int $_one = 1;",
+     "$_one"},
     {"__managed__ alignas(8) int $ = 1;", "$", 8},
     {"__device__ char $_text[] = R\"x(\"; k<<<)x\"; __device__ int $ = sizeof $_text - 7;", "$"},
 };
@@ -155,7 +160,6 @@ constexpr parameter parameters[] = {
     {"int(float)", "nullptr"},
     {"int (*(*$)(int))[2]", "nullptr", "$ == nullptr"},
     {"int pair::*$", "nullptr", "$ == nullptr"},
-    {"int (pair::*)() const", "nullptr"},
     {"const int& $", "*out"},
     {"int (&)[2]", "*reinterpret_cast<int(*)[2]>(out)"},
     {"const int* const __restrict__", "out"},

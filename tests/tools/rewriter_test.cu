@@ -32,6 +32,33 @@ __global__ void use_each_kind(int* out) {
   for (const int value : {read_left(), right[0], numbered<0>[0], numbered<1>[0], pool[0]}) *out++ = value;
 }
 
+template <int N>
+__global__ void assign(int* out) {
+  *out = N;
+}
+template <>
+void assign<0>(int* out) {
+  out[threadIdx.x] = -1;
+}
+
+template <int N>
+__global__ void wrapped(int* out) {
+  *out = N;
+}
+template <int N>
+void wrapped(const device_ints& out);
+template <>
+void wrapped<0>(const device_ints& out) {
+  wrapped<7><<<1, 1>>>(static_cast<int*>(out));
+}
+
+TEST(Rewriter, ASpecialisationOfAKernelNeedsNoQualifier) {
+  const device_ints out(2);
+  assign<0><<<1, 2>>>(out);
+  wrapped<0>(out);
+  EXPECT_EQ(out.read(), (ints{7, -1}));
+}
+
 TEST(Rewriter, OnlyAnExternArrayWithoutALengthIsDynamicSharedMemory) {
   const device_ints out(5);
   use_each_kind<<<1, 1, sizeof(int)>>>(out);

@@ -118,6 +118,12 @@ struct alignas(1024) lone_shared {
   char after[shared_margin];
 };
 
+/// For such a reference, `decltype(name)` becomes `decltype(unreferenced<decltype(name)>::value)`.
+template <class Reference>
+struct unreferenced {
+  static std::remove_reference_t<Reference> value;
+};
+
 /// Every block sees its dynamic shared memory at this one address.
 void* dynamic_shared_base() noexcept;
 

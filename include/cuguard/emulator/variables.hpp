@@ -21,7 +21,7 @@ class variable_registration {
 };
 
 /// Naming `registered<v, ...>::entry` registers `v` at start-up, even if it is a static of a function.
-template <auto& Variable, bool IsManaged>
+template <auto& Variable, bool IsManaged, class = void>
 struct registered {
   using type = std::remove_reference_t<decltype(Variable)>;
   static constexpr variable_kind kind = IsManaged               ? variable_kind::managed
@@ -30,6 +30,13 @@ struct registered {
 
   // NOLINTNEXTLINE(bugprone-sizeof-expression): a variable may well be a pointer to a struct
   static inline const variable_registration entry{__builtin_addressof(Variable), sizeof(type), kind};
+};
+
+/// A function that is declared by way of a `typedef` looks like a variable to the rewriter.
+template <auto& Function, bool IsManaged>
+struct registered<Function, IsManaged,
+                  std::enable_if_t<std::is_function_v<std::remove_reference_t<decltype(Function)>>>> {
+  static constexpr bool entry = false;
 };
 
 }  // namespace cuguard::detail::emulator

@@ -30,9 +30,11 @@ bool is_marked_host(const source& code, std::size_t body) {
 }  // namespace
 
 std::vector<device_function> find_device_functions(const source& code) {
+  const std::set<std::size_t> unmarked = find_unmarked_kernels(code);
   std::vector<device_function> found;
   for (std::size_t marker = 0; marker < code.size(); ++marker) {
-    if (!code[marker].is_any({"__cuguard_global__", "__cuguard_device__"})) continue;
+    if (!code[marker].is_any({"__cuguard_global__", "__cuguard_device__"}) && unmarked.count(marker) == 0)
+      continue;
     const std::size_t open = body_after(code, marker);
     if (!code[open].is("{")) continue;
     const std::size_t close = code.closer(open);

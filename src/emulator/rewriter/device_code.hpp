@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "rewriter/source.hpp"
 
 namespace cuguard::detail::emulator {
@@ -17,6 +19,10 @@ struct device_function {
 /// The brace that opens the body of the function with a token at `marker`, or a token that shows it to have
 /// none.
 std::size_t body_after(const source& code, std::size_t marker);
+
+/// An explicit specialisation of a kernel is one even without `__global__`. Returns the token after the
+/// `template <>` of each such.
+std::set<std::size_t> find_unmarked_kernels(const source& code);
 
 /// In the order of the file. Those that lie inside another are part of it, and are not listed.
 std::vector<device_function> find_device_functions(const source& code);

@@ -157,6 +157,7 @@ void rewrite_kernel(source& code, std::size_t marker) {
 }  // namespace
 
 void rewrite_kernels(source& code) {
+  for (const std::size_t begin : find_unmarked_kernels(code)) rewrite_kernel(code, begin);
   for (std::size_t i = 0; i < code.size(); ++i) {
     if (code[i].is("__cuguard_global__")) rewrite_kernel(code, i);
     if (code[i].is_any({"__cuguard_global__", "__cuguard_host__"})) code.replace(i, "");

@@ -94,6 +94,15 @@ std::string cut_attributes(source& code, token_range tokens) {
   return alignments;
 }
 
+// The name becomes a reference, which `decltype(name)` must not show.
+void keep_declared_type(source& code, const shared_declaration& shared, const std::string& name) {
+  const std::size_t end = shared.place.block ? code.closer(*shared.place.block) : code.size();
+  for (std::size_t i = shared.tokens.end; i < end; ++i) {
+    if (code[i].is("decltype") && code[i + 2].is(name) && code[i + 3].is(")"))
+      code.replace(i + 2, qualified("unreferenced") + "<decltype(" + name + ")>::value");
+  }
+}
+
 // An `extern` declaration may be repeated, but the definition that it becomes may not: a repeat gets a new
 // name.
 void make_references(source& code, const shared_declaration& shared, std::set<std::string>& bound) {
@@ -105,6 +114,7 @@ void make_references(source& code, const shared_declaration& shared, std::set<st
     const bool is_repeat = !bound.insert(std::to_string(shared.place.block.value_or(0)) + full_name).second;
     code.replace(variable.position,
                  "(&" + (is_repeat ? "cuguard_repeated_" + std::to_string(variable.position) : name) + ")");
+    keep_declared_type(code, shared, name);
     // Each instance of a template has a lambda of its own.
     const std::string key =
         shared.head.template_parameters.empty()
@@ -149,6 +159,7 @@ void make_lone(source& code, const shared_declaration& shared) {
       if (code[i].is(name) && !code[i - 1].is_any({".", "->", "::"}))
         code.replace(i, "::std::declval<" + storage + "_type&>()");
     }
+    keep_declared_type(code, shared, name);
     code.insert_after(shared.tokens.end, lone_definition(name, storage, alignments));
   }
 }
