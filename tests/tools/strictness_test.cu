@@ -52,6 +52,17 @@ TEST(Strictness, PinnedMemoryIsReachableUpToItsEnd) {
   cudaFreeHost(pinned);
 }
 
+#ifdef __x86_64__  // Other processors go on, as a card does.
+constexpr int line_of_division = __LINE__ + 1;
+__global__ void __attribute__((no_sanitize("undefined"))) divide(int* values) { values[1] = 5 / values[0]; }
+
+TEST(Strictness, ADivisionByZeroIsReportedWithItsLine) {
+  const device_ints zeros(2);
+  EXPECT_DEATH((divide<<<1, 1>>>(zeros), cudaDeviceSynchronize()),
+               "divided an integer by zero.*strictness_test.cu:" + std::to_string(line_of_division));
+}
+#endif
+
 TEST(Strictness, AHostAccessIsReportedWithTheAllocationsName) {
   const device_ints weights(100);
   cuguard_emulator_name_allocation(weights, "weights");

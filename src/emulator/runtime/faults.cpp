@@ -1,5 +1,6 @@
 #include "runtime/faults.hpp"
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
@@ -8,6 +9,7 @@
 
 #include "checks/regions.hpp"
 #include "device/fatal.hpp"
+#include "device/observer.hpp"
 #include "device/settings.hpp"
 
 namespace cuguard::detail::emulator {
@@ -19,7 +21,7 @@ struct displaced_handler {
   int signal;
   struct sigaction action;
 };
-std::array<displaced_handler, 2> displaced{{{SIGSEGV, {}}, {SIGBUS, {}}}};
+std::array<displaced_handler, 3> displaced{{{SIGSEGV, {}}, {SIGBUS, {}}, {SIGFPE, {}}}};
 
 bool is_traced() {
   std::ifstream status("/proc/self/status");
@@ -46,16 +48,27 @@ bool faults_are_observed() {
   fatal(report.str());
 }
 
+[[noreturn]] void report_division() {
+  const unobserved own_work;
+  fatal("a kernel divided an integer by zero, or the least integer by -1\n  at         " +
+        host_place::of_caller().lines().text() +
+        "\n  hint       a card goes on with an unspecified value, and the emulator cannot; test the divisor "
+        "first");
+}
+
 void on_fault(int signal, siginfo_t* info, void* context) {
   arena& device_memory = watched->device_memory();
   const bool is_access = info->si_code > 0;  // And not a signal that somebody sent.
   if (is_access && in_kernel()) {
+    if (signal == SIGFPE) report_division();
     if (device_memory.open_after_fault(info->si_addr)) return;
     block::running().abort(cudaErrorIllegalAddress);
   }
   if (is_access && device_memory.contains(info->si_addr)) report_host_access(info->si_addr);
 
-  const struct sigaction& previous = displaced[signal == SIGSEGV ? 0 : 1].action;
+  const struct sigaction& previous = std::find_if(displaced.begin(), displaced.end(), [&](const auto& each) {
+                                       return each.signal == signal;
+                                     })->action;
   if (previous.sa_handler == SIG_DFL || previous.sa_handler == SIG_IGN) {
     sigaction(signal, &previous, nullptr);
     if (!is_access) std::raise(signal);  // An access happens again by itself.
