@@ -31,7 +31,7 @@ std::vector<std::string> fragments() {
       "enum "
       "extern \"C\" static typedef typename decltype alignas __attribute__ requires namespace const volatile "
       "int void a a[0] a[0]=a[1]; volatile*a; int(a)[1]; while while(a) for for(;;) do if else return asm "
-      "asm(\";\") try tex2D 1"));
+      "asm(\";\") try tex2D 1 switch(a){} case default: int*a=1; __inline__ __attribute__((always_inline))"));
   return {std::istream_iterator<std::string>(list), {}};
 }
 

@@ -18,13 +18,13 @@ __global__ void overflow(int* out) {
   *out = turns == 8;
 }
 
-struct rows {
-  int cells[2][2];
-};
+__device__ int cells[3][2];
 
-__global__ void run_into_next_row(rows* table, int* out) {
-  for (int i = 0; i < 4; ++i) table->cells[0][i] = i * i;
-  *out = table->cells[1][1] == 9;
+__global__ void run_into_next_row(int* out) {
+  cells[2][1] = 1;
+  int sum = 0;
+  for (int i = 0; i < 6 + *out; ++i) sum += cells[0][i];
+  *out = sum;
 }
 
 struct left_alone {
@@ -50,6 +50,35 @@ __global__ void narrow(int* out) {
   *out = values[0] + values[1] == -1;
 }
 
+__global__ void jump_past_initialisers(int* out) {
+  int sum = 0;
+  for (int turn = 0; turn < 4; ++turn) {
+    switch (turn) {
+      case 0:
+        const int one = 1, both[] = {one, one};
+        sum += both[1];
+        break;
+      case 1:
+        int shared_with_next = 10;
+        if (turn == 1) {
+          sum += shared_with_next;
+        }
+        auto hundred = 100;
+        sum += hundred;
+      case 2:
+        shared_with_next = 1000;
+        sum += turn == 2 ? shared_with_next : shared_with_next * abs(1);
+        break;
+      default: sum += 10000;
+    }
+  }
+  *out = sum == 12111;
+}
+
+__device__ __forceinline__ int fibonacci(int n);
+__global__ void recurse(int* out) { *out = fibonacci(*out + 10) == 55; }
+__forceinline__ __device__ int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
+
 int main() {
   int* out = nullptr;
   cudaMallocManaged(&out, 8 * sizeof(int));
@@ -66,12 +95,18 @@ int main() {
   check("construct_over");
   narrow<<<1, 1>>>(out);
   check("narrow");
-  run_into_next_row<<<1, 1>>>(reinterpret_cast<rows*>(out + 4), out);
+  run_into_next_row<<<1, 1>>>(out);
   check("run_into_next_row");
   overflow<<<1, 1>>>(out);
   check("overflow");
   lack_return<<<1, 1>>>(out);
   check("lack_return");
+  jump_past_initialisers<<<1, 1>>>(out);
+  check("jump_past_initialisers");
+  recurse<<<1, 1>>>(out);
+  check("recurse");
+  *out = isalpha('a') != 0;
+  check("isalpha");
 #ifdef BY_CUGUARD_NVCC
   store_on_host(out);
   check("store_on_host");

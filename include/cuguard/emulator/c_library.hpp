@@ -8,7 +8,9 @@
 #pragma redefine_extname __assert_fail cuguard_emulated_assert_fail
 #pragma redefine_extname clock cuguard_emulated_clock
 
+// A .cu file has these without asking, as it does with nvcc.
 #include <assert.h>
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

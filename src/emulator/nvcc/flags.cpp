@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "nvcc/words.hpp"
+#include "rewriter/tolerance.hpp"
 
 namespace cuguard::detail::emulator::nvcc {
 namespace {
@@ -36,7 +37,8 @@ command_line compiler_for(language kind, const request& wanted, const installati
   const std::string compiler = find_compiler(wanted.compiler);
   command_line words = {compiler, "-DCUGUARD_EMULATOR", "-O" + wanted.optimization};
   if (kind == language::c) {
-    append(words, {"-x", "c"});
+    // The rewriter, which gives C++ files this option, does not see C files.
+    append(words, {"-x", "c", std::string(allow_type_punning)});
   } else {
     // The second directory shadows the toolkit's headers, so it comes before any that the user names.
     append(words, {"-std=" + wanted.standard, "-I" + parts.headers.string(),

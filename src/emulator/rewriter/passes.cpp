@@ -5,6 +5,8 @@ namespace cuguard::detail::emulator {
 void rewrite(source& code, bool is_watched) {
   if (!code.errors().empty()) return;
   reject_unsupported(code);
+  allow_recursion(code);
+  rewrite_case_labels(code);
   rewrite_loops(code);
   rewrite_volatile_stores(code);
   rewrite_kernels(code);

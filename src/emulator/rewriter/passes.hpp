@@ -23,6 +23,12 @@ bool opens_launch(const source& code, std::size_t index);
 /// Rejects textures, surfaces, inline PTX and launches from device code.
 void reject_unsupported(source& code);
 
+/// Takes `__forceinline__` from the device functions that call themselves.
+void allow_recursion(source& code);
+
+/// Lets a `switch` in device code jump past the initialisation of a variable.
+void rewrite_case_labels(source& code);
+
 /// Lets other threads run during each loop of device code that is not plainly a counted one.
 void rewrite_loops(source& code);
 
