@@ -2,6 +2,7 @@
 #include "accesses/fixture.hpp"
 
 #include <cooperative_groups.h>
+#include <cooperative_groups/memcpy_async.h>
 #include <cuda/atomic>
 #include <cuda/barrier>
 
@@ -31,6 +32,57 @@ TEST_F(Ordering, ABarrier) {
       entry("read", "read") + ", block (0,0,0), thread (40,0,0)",
       entry("launched", "launch") + ", kernel accesses::hand_over, 1 block of 128 threads, device 0",
       "a __syncthreads() is missing between them");
+}
+
+__global__ void hand_over_in_grid(int* cell, int* out, bool waits) {
+  const cg::grid_group grid = cg::this_grid();
+  grid.sync();
+  if (grid.thread_rank() == 70) *cell += 1;  // [write]
+  if (waits) grid.sync();
+  if (grid.thread_rank() == 3) *out = *cell;  // [read]
+}
+
+TEST_F(Ordering, AGridBarrier) {
+  const raw<int> cell(1), out(1);
+  int *from = cell, *to = out;
+  bool waits = true;
+  void* arguments[] = {static_cast<void*>(&from), static_cast<void*>(&to), &waits};
+  cudaLaunchCooperativeKernel(hand_over_in_grid, 3, 64, arguments);
+  EXPECT_TRUE(nothing_is_found());
+  EXPECT_EQ(out.load(), 1);
+  waits = false;
+  cudaLaunchCooperativeKernel(hand_over_in_grid, 3, 64, arguments);
+  EXPECT_REPORT(only_warning(), data_race, entry("write", "write"), entry("read", "read"));
+}
+
+__global__ void hand_over_in_wide_tile(int* cell, int* out, unsigned reader) {
+  if (threadIdx.x == 0) *cell += 1;  // [write]
+  cg::tiled_partition<128>(cg::this_thread_block()).sync();
+  if (threadIdx.x == reader) *out = *cell;  // [read]
+}
+
+TEST_F(Ordering, ATileOfSeveralWarpsOrdersItsOwnThreads) {
+  const raw<int> cell(1), out(1);
+  hand_over_in_wide_tile<<<1, 256>>>(cell, out, 127);
+  EXPECT_TRUE(nothing_is_found());
+  hand_over_in_wide_tile<<<1, 256>>>(cell, out, 128);
+  EXPECT_REPORT(only_warning(), data_race, entry("write", "write"), entry("read", "read"));
+}
+
+__global__ void copy_and_read(const int* in, int* out, bool waits) {
+  __shared__ int staged[64];
+  const cg::thread_block block = cg::this_thread_block();
+  cg::memcpy_async(block, staged, in, sizeof staged);  // [copy]
+  if (waits) cg::wait(block);
+  if (threadIdx.x == 63) *out = staged[0];  // [read]
+}
+
+TEST_F(Ordering, TheWaitForAGroupsCopy) {
+  const raw<int> in(64), out(1);
+  copy_and_read<<<1, 64>>>(in, out, true);
+  EXPECT_TRUE(nothing_is_found());
+  copy_and_read<<<1, 64>>>(in, out, false);
+  EXPECT_REPORT(only_warning(), data_race, entry("write", "copy"), entry("read", "read"));
 }
 
 __global__ void hand_over_in_warp(int* cell, int* out, unsigned reader) {

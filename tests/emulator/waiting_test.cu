@@ -1,7 +1,10 @@
 // Threads that wait for each other, where a card would hang or is free to do anything.
+#include <cooperative_groups.h>
 #include <sys/resource.h>
 
 #include <chrono>
+#include <ctime>
+#include <thread>
 
 #include "device_ints.hpp"
 
@@ -103,6 +106,58 @@ TEST(Waiting, AGridTooLargeToMeetIsReported) {
                  "unstarted  4 blocks");
 }
 
+__global__ void meet_in_grid(unsigned blocks) {
+  if (blockIdx.x < blocks) cooperative_groups::this_grid().sync();
+}
+
+__global__ void poll_with_the_grid(int* flag) {
+  while (atomicAdd(flag, 0) == 0) cooperative_groups::this_grid().sync();
+}
+
+template <class Argument>
+void launch_cooperatively(void (*kernel)(Argument), Argument argument) {
+  void* arguments[] = {static_cast<void*>(&argument)};
+  cudaLaunchCooperativeKernel(kernel, 3, 8, arguments);
+}
+
+TEST(Waiting, AGridBarrierThatCannotOpenIsReported) {
+  expect_outcome([](int*) { meet_in_grid<<<3, 8>>>(3); }, cudaErrorLaunchFailure,
+                 "not launched with cudaLaunchCooperativeKernel.*waiting_test.cu");
+  expect_outcome([](int*) { launch_cooperatively(meet_in_grid, 2U); }, cudaErrorLaunchTimeout,
+                 "1 of a grid's 3 blocks ended.*waiting_test.cu:[0-9]+, at a grid barrier: 16 threads");
+}
+
+TEST(Waiting, AnEndlessSpinThroughGridBarriersIsReported) {
+  expect_outcome([](int* flag) { launch_cooperatively(poll_with_the_grid, flag); }, cudaErrorLaunchTimeout,
+                 "endless spin");
+}
+
+__global__ void meet_in_half_a_tile() {
+  const auto tile = cooperative_groups::tiled_partition<64>(cooperative_groups::this_thread_block());
+  if (threadIdx.x < 32) tile.sync();
+}
+
+TEST(Waiting, AWideTileThatCannotMeetIsReported) {
+  expect_outcome([](int*) { meet_in_half_a_tile<<<1, 64>>>(); }, cudaErrorLaunchTimeout,
+                 "deadlock.*in a tile of several warps: 32 threads");
+}
+
+__global__ void wait_for_last_block(volatile int* flag) {
+  if (blockIdx.x == gridDim.x - 1) *flag = 1;
+  if (threadIdx.x == 0) {
+    while (*flag == 0) continue;
+  }
+  __syncthreads();
+}
+
+TEST(Waiting, AGridThatTheDeviceCanHoldRunsAtOnce) {
+  int blocks = 0, threads = 0;
+  ASSERT_EQ(cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, wait_for_last_block), cudaSuccess);
+  const device_ints flag(1);
+  wait_for_last_block<<<static_cast<unsigned>(blocks), static_cast<unsigned>(threads)>>>(flag);
+  EXPECT_EQ(flag.read(), ints{1});
+}
+
 __device__ int global_count;
 
 // These look like spins, and go on until the host has seen them outlast the limit.
@@ -130,6 +185,31 @@ TEST(Waiting, ALongLoopIsNotTakenForAnEndlessSpin) {
   expect_outcome([](int* out) { run_for_a_second(count_in_register, out); }, cudaSuccess, "");
   expect_outcome([](int* out) { run_for_a_second(count_in_memory, out); }, cudaSuccess, "");
   expect_outcome([](int*) { run_for_a_second(count_in_memory, nullptr); }, cudaSuccess, "");
+}
+
+TEST(Waiting, ASpinThatCountsItsTurnsGetsAWarning) {
+  const auto run = [](int* out) {
+    setenv("CUGUARD_EMULATOR_SPIN_SECONDS", "0.01", 1);
+    run_for_a_second(count_in_register, out);
+  };
+  expect_outcome(run, cudaSuccess, "looped for a long time without changing memory.*spinning");
+}
+
+__global__ void wait_in_counted_loop(const int* flag) {
+  for (int done = 0; done < 1; done += *flag) asm volatile("" ::: "memory");
+}
+
+TEST(Waiting, ALoopThatNeverLetsOthersRunGetsAWarning) {
+  const auto run = [](int* flag) {
+    setenv("CUGUARD_EMULATOR_SPIN_SECONDS", "0.01", 1);
+    std::thread([] {
+      for (const std::clock_t start = std::clock(); std::clock() - start < CLOCKS_PER_SEC / 2;)
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+      _Exit(0);
+    }).detach();
+    wait_in_counted_loop<<<1, 1>>>(flag);
+  };
+  expect_outcome(run, cudaErrorUnknown, "one block of kernel wait_in_counted_loop has run for 0.08 seconds");
 }
 
 __global__ void count_warps(int* total) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
 #include <random>
 #include <utility>
 
@@ -18,7 +19,7 @@ class generator {
   unsigned below(std::size_t bound) { return static_cast<unsigned>(random_() % bound); }
 
   program make() {
-    constexpr unsigned block_sizes[] = {2, 7, 32, 40, 64, 96};
+    constexpr unsigned block_sizes[] = {2, 7, 32, 40, 64, 96, 160};
     made_ = {1 + below(3), block_sizes[below(std::size(block_sizes))], {}};
     flags_ = 0;
     stores_ = 0;
@@ -50,6 +51,9 @@ class generator {
   void append(step s) { made_.steps.push_back(std::move(s)); }
 
   unsigned first_of_block(unsigned thread) const { return made_.block_of(thread) * made_.block_size; }
+  unsigned first_of_tile(unsigned thread, unsigned size) const {
+    return thread - thread % made_.block_size % size;
+  }
   unsigned warp_size(unsigned thread) const {
     return std::min(lanes, made_.block_size - made_.first_of_warp(thread) % made_.block_size);
   }
@@ -124,7 +128,11 @@ class generator {
   void link(unsigned from, unsigned to) {
     if (from == to) return;
     if (made_.first_of_warp(from) == made_.first_of_warp(to) && !one_in(4)) return meet(from, to);
+    if (const unsigned size = 64U << below(2);
+        first_of_tile(from, size) == first_of_tile(to, size) && one_in(3))
+      return meet_in_tile(from, size);
     if (made_.block_of(from) == made_.block_of(to) && one_in(2)) return barrier(from);
+    if (one_in(12)) return append({action::grid_barrier, threads_from(0, made_.thread_count())});
     if (!one_in(6)) return flag({from}, {to});
     // One thread fences, and after a barrier another raises the flag.
     append({action::fence, {from}});
@@ -132,10 +140,20 @@ class generator {
     append({action::exchanged_flag, {thread_near(from, true)}, {flags_++}, 1, {to}});
   }
 
+  static thread_list threads_from(unsigned first, unsigned count) {
+    thread_list all(count);
+    std::iota(all.begin(), all.end(), first);
+    return all;
+  }
+
   void barrier(unsigned member) {
-    thread_list all;
-    for (unsigned i = 0; i < made_.block_size; ++i) all.push_back(first_of_block(member) + i);
-    append({action::barrier, all});
+    append({action::barrier, threads_from(first_of_block(member), made_.block_size)});
+  }
+
+  void meet_in_tile(unsigned member, unsigned size) {
+    const unsigned first = first_of_tile(member, size);
+    const unsigned count = std::min(size, made_.block_size - first % made_.block_size);
+    append({action::tile_sync, threads_from(first, count), {}, size});
   }
 
   void meet(unsigned a, unsigned b) {

@@ -3,11 +3,15 @@
 
 #include <cuguard/cuguard.hpp>
 
+#include <cooperative_groups.h>
 #include <cuda/atomic>
+#include <stdexcept>
 
 #include "program.hpp"
 
 namespace race_model {
+
+namespace cg = cooperative_groups;
 
 /// One thread's part in a step. For a warp function the value is the mask.
 struct instruction {
@@ -65,6 +69,11 @@ __device__ inline bool execute(const instruction& next, unsigned* memory) {
       break;
     case action::add: atomicAdd(word, next.value); break;
     case action::barrier: __syncthreads(); break;
+    case action::grid_barrier: cg::this_grid().sync(); break;
+    case action::tile_sync:
+      next.value == 64 ? cg::tiled_partition<64>(cg::this_thread_block()).sync()
+                       : cg::tiled_partition<128>(cg::this_thread_block()).sync();
+      break;
     case action::warp_sync: __syncwarp(next.value); break;
     case action::shuffle:
       return __shfl_sync(next.value, threadIdx.x, static_cast<int>(threadIdx.x % lanes)) == threadIdx.x;
@@ -117,7 +126,11 @@ inline outcome run(const program& p) {
   const auto device_starts = cuguard::to_device("starts", starts);
   auto global = cuguard::to_device("global", std::vector<unsigned>(memory_words));
   auto wrong = cuguard::to_device("wrong", none_wrong);
-  cuguard::launch(interpret, {p.blocks, p.block_size}, device_code, device_starts, global, wrong);
+  const void* pointers[] = {device_code.data(), device_starts.data(), global.data(), wrong.data()};
+  void* arguments[std::size(pointers)];
+  for (std::size_t i = 0; i < std::size(pointers); ++i) arguments[i] = static_cast<void*>(&pointers[i]);
+  const cudaError_t status = cudaLaunchCooperativeKernel(interpret, p.blocks, p.block_size, arguments);
+  if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
 
   outcome result;
   for (bool is_drained = false; !is_drained;) {

@@ -48,6 +48,8 @@ class oracle {
       case action::store: return access(s);
       case action::add: return add(s);
       case action::barrier:
+      case action::grid_barrier:
+      case action::tile_sync:
       case action::warp_sync:
       case action::shuffle: return meet(s.threads);
       case action::fence:

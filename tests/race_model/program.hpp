@@ -21,6 +21,8 @@ enum class action : std::uint8_t {
   store,
   add,
   barrier,
+  grid_barrier,
+  tile_sync,
   warp_sync,
   shuffle,
   fence,
@@ -50,7 +52,7 @@ struct step {
   action what;
   thread_list threads;
   place where{};
-  /// What a store writes, a load must see, or a flag must reach.
+  /// What a store writes, a load must see, or a flag must reach; or the size of a tile.
   unsigned value = 0;
   thread_list waiters{};
 };
@@ -68,10 +70,10 @@ struct program {
 
 /// One line for each step, with threads as `block.thread`.
 inline std::string listing(const program& p) {
-  static const char* const names[] = {"load",          "store",          "add",     "barrier",
-                                      "warp_sync",     "shuffle",        "fence",   "block_fence",
-                                      "volatile_flag", "exchanged_flag", "counter", "released_flag",
-                                      "relaxed_flag"};
+  static const char* const names[] = {"load",         "store",         "add",           "barrier",
+                                      "grid_barrier", "tile_sync",     "warp_sync",     "shuffle",
+                                      "fence",        "block_fence",   "volatile_flag", "exchanged_flag",
+                                      "counter",      "released_flag", "relaxed_flag"};
   std::ostringstream out;
   const auto print = [&](const thread_list& threads) {
     for (const unsigned thread : threads) out << ' ' << p.block_of(thread) << '.' << thread % p.block_size;
@@ -84,7 +86,7 @@ inline std::string listing(const program& p) {
           << s.where.index;
     if (s.what == action::barrier) {
       out << " of block " << p.block_of(s.threads[0]);
-    } else {
+    } else if (s.what != action::grid_barrier) {
       out << " by";
       print(s.threads);
     }

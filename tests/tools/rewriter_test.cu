@@ -77,27 +77,31 @@ __device__ void wait_until(const volatile int* flag, int value) {
 __global__ void relay(volatile int* turn) {
   if (threadIdx.x % 32 != 0) return;
   const unsigned warp = threadIdx.x / 32;
-  if (warp == 0) wait_until(turn, 5);
+  if (warp == 0) wait_until(turn, 6);
   if (warp == 1) {
     do {
-    } while (*turn != 4);
+    } while (*turn != 5);
   }
   if (warp == 2) {
-    for (; *turn < 3;) continue;
+    for (; *turn < 4;) continue;
   }
   if (warp == 3) {
-    for (int seen = *turn; seen != 2; seen = *turn) continue;
+    for (int seen = *turn; seen < 3; seen = *turn) continue;
   }
   if (warp == 4) {
-    while (const bool is_early = *turn == 0) static_cast<void>(is_early);
+    while (const bool is_early = *turn < 2) static_cast<void>(is_early);
+  }
+  if (warp == 5) {
+  again:
+    if (*turn == 0) goto again;
   }
   *turn = *turn + 1;
 }
 
 TEST(Rewriter, SpinsOnVolatileMemoryMakeProgress) {
   const device_ints turn(1);
-  relay<<<1, 6 * 32>>>(turn);
-  EXPECT_EQ(turn.read(), ints{6});
+  relay<<<1, 7 * 32>>>(turn);
+  EXPECT_EQ(turn.read(), ints{7});
 }
 
 __host__ __device__ constexpr int digits(int n) {

@@ -1,4 +1,4 @@
-// The kinds of cooperative group. Programs reach this through <cooperative_groups.h>.
+// The kinds of cooperative group, other than tiles. Programs reach this through <cooperative_groups.h>.
 #pragma once
 
 #include <cuguard/emulator/warp.hpp>
@@ -26,8 +26,14 @@ constexpr unsigned ranks_of_lanes(unsigned members, unsigned lanes) noexcept {
   return ranks;
 }
 
-template <class...>
-inline constexpr bool is_emulated = false;
+/// What a group's threads are.
+enum class group_kind { lanes, warps, block, grid };
+
+inline unsigned threads_in_block() noexcept { return blockDim.x * blockDim.y * blockDim.z; }
+inline unsigned long long blocks_in_grid() noexcept { return 1ULL * gridDim.x * gridDim.y * gridDim.z; }
+inline unsigned long long rank_of_block() noexcept {
+  return (1ULL * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+}
 
 }  // namespace cuguard::detail::emulator
 
@@ -36,37 +42,61 @@ namespace details {
 using namespace cuguard::detail::emulator;
 }
 
-/// The whole block, or some lanes of one warp.
+/// Any group, whose kind is known only as the kernel runs.
 class thread_group {
  public:
   explicit thread_group(details::lane_partition lanes) noexcept : lanes_(lanes) {}
 
   unsigned long long num_threads() const noexcept {
-    return is_block() ? blockDim.x * blockDim.y * blockDim.z : details::count_lanes(lanes_.mask);
+    switch (kind_) {
+      case details::group_kind::lanes: return details::count_lanes(lanes_.mask);
+      case details::group_kind::warps: return tile_size_;
+      case details::group_kind::block: return details::threads_in_block();
+      default: return details::blocks_in_grid() * details::threads_in_block();
+    }
   }
   unsigned long long size() const noexcept { return num_threads(); }
+
   unsigned long long thread_rank() const noexcept {
-    return is_block() ? details::rank_in_block()
-                      : details::count_lanes(lanes_.mask & details::first_lanes(details::this_lane()));
-  }
-  void sync(CUGUARD_CALL_SITE) const noexcept {
-    is_block() ? __syncthreads(site) : __syncwarp(lanes_.mask, site);
+    switch (kind_) {
+      case details::group_kind::lanes: return rank_among_lanes();
+      case details::group_kind::warps: return details::rank_in_block() % tile_size_;
+      case details::group_kind::block: return details::rank_in_block();
+      default: return details::rank_of_block() * details::threads_in_block() + details::rank_in_block();
+    }
   }
 
-  /// Not in CUDA. The mask is empty for a block.
+  void sync(CUGUARD_CALL_SITE) const noexcept {
+    switch (kind_) {
+      case details::group_kind::lanes: __syncwarp(lanes_.mask, site); break;
+      case details::group_kind::warps: details::meet_in_tile(tile_size_, 0, 0, site); break;
+      case details::group_kind::block: __syncthreads(site); break;
+      default: details::wait_at_grid_barrier(site);
+    }
+  }
+
+  /// Not in CUDA. The mask is empty for a group that is wider than a warp.
   friend details::lane_partition lanes_of(const thread_group& group) noexcept { return group.lanes_; }
 
  protected:
-  details::lane_partition lanes_;
+  explicit thread_group(details::group_kind kind, unsigned tile_size = 0) noexcept
+      : kind_(kind), tile_size_(tile_size) {}
+
+  unsigned rank_among_lanes() const noexcept {
+    return details::count_lanes(lanes_.mask & details::first_lanes(details::this_lane()));
+  }
+
+  details::lane_partition lanes_{0};
 
  private:
-  bool is_block() const noexcept { return lanes_.mask == 0; }
+  details::group_kind kind_ = details::group_kind::lanes;
+  unsigned tile_size_ = 0;
 };
 
 class thread_block : public thread_group {
  public:
   static void sync(CUGUARD_CALL_SITE) noexcept { __syncthreads(site); }
-  static unsigned num_threads() noexcept { return blockDim.x * blockDim.y * blockDim.z; }
+  static unsigned num_threads() noexcept { return details::threads_in_block(); }
   static unsigned size() noexcept { return num_threads(); }
   static unsigned thread_rank() noexcept { return details::rank_in_block(); }
   static dim3 group_index() noexcept { return blockIdx; }
@@ -75,20 +105,29 @@ class thread_block : public thread_group {
   static dim3 group_dim() noexcept { return blockDim; }
 
  private:
-  thread_block() noexcept : thread_group({0}) {}
+  thread_block() noexcept : thread_group(details::group_kind::block) {}
   friend thread_block this_thread_block() noexcept;
 };
 
 inline thread_block this_thread_block() noexcept { return {}; }
 
+/// Where an older card keeps the state of tiles of several warps. The emulator needs none.
+template <unsigned MaxBlockSize = 1024>
+struct block_tile_memory {};
+
+template <unsigned MaxBlockSize>
+thread_block this_thread_block(block_tile_memory<MaxBlockSize>&) noexcept {
+  return this_thread_block();
+}
+
 /// Any lanes of one warp. Its functions take and return ranks in the group, not lanes.
 class coalesced_group : public thread_group {
  public:
-  using thread_group::thread_group;
+  explicit coalesced_group(details::lane_partition lanes) noexcept : thread_group(lanes) {}
 
   unsigned num_threads() const noexcept { return details::count_lanes(lanes_.mask); }
   unsigned size() const noexcept { return num_threads(); }
-  unsigned thread_rank() const noexcept { return static_cast<unsigned>(thread_group::thread_rank()); }
+  unsigned thread_rank() const noexcept { return rank_among_lanes(); }
   unsigned meta_group_rank() const noexcept { return lanes_.index; }
   unsigned meta_group_size() const noexcept { return lanes_.count; }
 
@@ -136,38 +175,10 @@ inline coalesced_group coalesced_threads(CUGUARD_CALL_SITE) noexcept {
   return coalesced_group({__activemask(site)});
 }
 
-template <unsigned Size, class Parent = void>
-class thread_block_tile;
-
-template <unsigned Size>
-class thread_block_tile<Size, void> : public coalesced_group {
-  static_assert(Size != 0 && (Size & (Size - 1)) == 0, "the size of a tile must be a power of two");
-  static_assert(Size <= details::lanes_per_warp,
-                "the cuguard emulator does not support tiles of more than 32 threads");
-
+class grid_group : public thread_group {
  public:
-  thread_block_tile(unsigned index, unsigned count) noexcept
-      : coalesced_group({details::first_lanes(Size) << (details::this_lane() / Size * Size), index, count}) {}
+  grid_group() noexcept : thread_group(details::group_kind::grid) {}
 
-  static constexpr unsigned num_threads() noexcept { return Size; }
-  static constexpr unsigned size() noexcept { return Size; }
-  static unsigned thread_rank() noexcept { return details::rank_in_block() % Size; }
-
-  template <class T, class Bits>
-  T shfl_xor(T value, Bits bits, CUGUARD_CALL_SITE) const noexcept {
-    return read_rank(value, thread_rank() ^ static_cast<unsigned>(bits), site);
-  }
-};
-
-template <unsigned Size, class Parent>
-class thread_block_tile : public thread_block_tile<Size> {
- public:
-  using thread_block_tile<Size>::thread_block_tile;
-};
-
-/// Knows ranks and sizes only: the blocks of an emulated grid do not all run at once.
-class grid_group {
- public:
   static dim3 dim_blocks() noexcept { return gridDim; }
   static dim3 group_dim() noexcept { return gridDim; }
   static dim3 block_index() noexcept { return blockIdx; }
@@ -178,24 +189,17 @@ class grid_group {
     return {blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
             blockIdx.z * blockDim.z + threadIdx.z};
   }
-  static unsigned long long num_blocks() noexcept { return 1ULL * gridDim.x * gridDim.y * gridDim.z; }
-  static unsigned long long block_rank() noexcept {
-    return (1ULL * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
-  }
+  static unsigned long long num_blocks() noexcept { return details::blocks_in_grid(); }
+  static unsigned long long block_rank() noexcept { return details::rank_of_block(); }
   static unsigned long long num_threads() noexcept { return num_blocks() * thread_block::size(); }
   static unsigned long long size() noexcept { return num_threads(); }
   static unsigned long long thread_rank() noexcept {
     return block_rank() * thread_block::size() + thread_block::thread_rank();
   }
 
-  /// Whether the launch was cooperative, which an emulated one never is.
-  static bool is_valid() noexcept { return false; }
-
-  template <class... Site>
-  static void sync(Site...) noexcept {
-    static_assert(details::is_emulated<Site...>,
-                  "the cuguard emulator does not support grid-wide sync: split the kernel in two");
-  }
+  /// Whether the launch was cooperative, which `sync` requires.
+  static bool is_valid() noexcept { return details::this_block.is_cooperative; }
+  static void sync(CUGUARD_CALL_SITE) noexcept { details::wait_at_grid_barrier(site); }
 };
 
 inline grid_group this_grid() noexcept { return {}; }

@@ -11,22 +11,34 @@ namespace cuguard::detail::emulator {
   if (!__builtin_is_constant_evaluated()) note_spin(site);
 }
 
+/// Tells the access hooks whether the caller is within a `lockstep_store`, which they leave alone.
+void note_lockstep_store(bool is_in_progress) noexcept;
+
 /// Keeps the lanes of a warp in step across a volatile store, as code written before `__syncwarp` expects.
 ///
-/// `v[i] += v[j]` becomes `(lockstep_store(), v)[i] += v[j]`. The right side of an assignment is evaluated
-/// first, so all lanes read before any writes, and all write before any goes on.
+/// `v[i] += v[j]` becomes `(lockstep_store(...), v)[i] += v[j]`. The right side of an assignment is
+/// evaluated first, so all lanes read before any writes, and all write before any goes on.
 class lockstep_store {
  public:
-  explicit lockstep_store(CUGUARD_CALL_SITE) noexcept : site_(site) { converge(); }
+  /// `position` grows from store to store of a file. Lanes at different stores go on in that order.
+  [[gnu::always_inline]] lockstep_store(std::uint64_t position, bool waits_before, bool waits_after,
+                                        CUGUARD_CALL_SITE) noexcept
+      : position_(position), waits_after_(waits_after), site_(site) {
+    if (!in_kernel()) return;
+    if (is_watched_file) note_lockstep_store(true);
+    if (waits_before) meet_in_warp(warp_operation::keep_step, ~0U, site_, 2 * position_);
+  }
   lockstep_store(const lockstep_store&) = delete;
   lockstep_store& operator=(const lockstep_store&) = delete;
-  ~lockstep_store() { converge(); }
-
- private:
-  void converge() const noexcept {
-    if (in_kernel()) converged_lanes(site_);
+  [[gnu::always_inline]] ~lockstep_store() {
+    if (!in_kernel()) return;
+    if (is_watched_file) note_lockstep_store(false);
+    if (waits_after_) meet_in_warp(warp_operation::keep_step, ~0U, site_, 2 * position_ + 1);
   }
 
+ private:
+  std::uint64_t position_;
+  bool waits_after_;
   call_site site_;
 };
 

@@ -8,7 +8,9 @@ namespace cuguard::detail::emulator {
 /// As a defaulted parameter, the place of the call: a report says where each thread waits.
 struct call_site {
   const char* file;
-  int line;
+  /// As wide as the register that it is passed in. With padding, g++ stores half of it and loads the whole,
+  /// which stalls the CPU at every barrier.
+  long line;
 
   static constexpr call_site here(const char* path = __builtin_FILE(),
                                   int number = __builtin_LINE()) noexcept {
@@ -26,6 +28,9 @@ void wait_at_barrier(call_site site = call_site::here()) noexcept;
 
 /// Like `wait_at_barrier`. Threads that have ended have no vote.
 barrier_votes vote_at_barrier(bool in_favour, call_site site) noexcept;
+
+/// Like `wait_at_barrier`, for all blocks. Ends the kernel unless its launch was cooperative.
+void wait_at_grid_barrier(call_site site) noexcept;
 
 /// Lets the other threads run, and now and then other blocks and streams.
 void yield_thread(call_site site = call_site::here()) noexcept;

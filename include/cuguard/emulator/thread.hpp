@@ -27,6 +27,7 @@ struct block_context {
   std::uint64_t grid_id;
   void* dynamic_shared;
   std::size_t dynamic_shared_bytes;
+  bool is_cooperative;
 };
 
 extern block_context this_block;
@@ -173,6 +174,7 @@ struct kernel_traits<void(P...)> {
         if (!in_kernel()) __builtin_unreachable();  // Drops the prologue, and the copies that it needs.
         Kernel(argument_bytes<P>(held).get()...);
       }
+      exit_thread();  // After a switch of stacks, the CPU would mispredict a return.
     }(argument_bytes<P>(arguments[I])...);
   }
 #endif

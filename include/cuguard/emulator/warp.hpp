@@ -38,14 +38,14 @@ class warp_segment {
 template <class T>
 T reduce_lanes(warp_operation operation, unsigned mask, T value, call_site site) noexcept {
   const auto widened = static_cast<std::uint64_t>(std::int64_t{value});
-  return static_cast<T>(meet_in_warp({operation, mask, widened}, site).value);
+  return static_cast<T>(meet_in_warp(operation, mask, site, widened).value);
 }
 
 }  // namespace cuguard::detail::emulator
 
 inline void __syncwarp(unsigned mask = ~0U, CUGUARD_CALL_SITE) noexcept {
   namespace emulator = cuguard::detail::emulator;
-  emulator::meet_in_warp({emulator::warp_operation::sync, mask}, site);
+  emulator::meet_in_warp(emulator::warp_operation::sync, mask, site);
 }
 
 inline unsigned __activemask(CUGUARD_CALL_SITE) noexcept {
@@ -55,7 +55,7 @@ inline unsigned __activemask(CUGUARD_CALL_SITE) noexcept {
 inline unsigned __ballot_sync(unsigned mask, int predicate, CUGUARD_CALL_SITE) noexcept {
   namespace emulator = cuguard::detail::emulator;
   return static_cast<unsigned>(
-      emulator::meet_in_warp({emulator::warp_operation::ballot, mask, predicate != 0}, site).value);
+      emulator::meet_in_warp(emulator::warp_operation::ballot, mask, site, predicate != 0).value);
 }
 
 inline int __any_sync(unsigned mask, int predicate, CUGUARD_CALL_SITE) noexcept {

@@ -5,31 +5,6 @@
 #include "runtime/runtime_call.hpp"
 #include "symbols/symbols.hpp"
 
-namespace cuguard::detail::emulator {
-namespace {
-
-constexpr int warp_threads = 32;
-constexpr int resident_warps = 64;
-constexpr int resident_blocks = 32;
-constexpr std::size_t reserved_shared_bytes = 1024;
-constexpr std::size_t resident_shared_bytes = limits::opt_in_shared_bytes + reserved_shared_bytes;
-constexpr std::size_t shared_unit = 128;
-
-// A kernel's registers and static shared memory are unknown here, and limit nothing.
-int blocks_per_multiprocessor(machine& m, const void* kernel, int threads, std::size_t shared_bytes) {
-  require(threads > 0);
-  if (threads > static_cast<int>(most_threads(signature_of(kernel))) ||
-      shared_bytes > settings_of(m, kernel).dynamic_shared_limit)
-    return 0;
-  const std::size_t taken =
-      (shared_bytes + shared_unit - 1) / shared_unit * shared_unit + reserved_shared_bytes;
-  return std::min({resident_blocks, resident_warps / ((threads + warp_threads - 1) / warp_threads),
-                   static_cast<int>(resident_shared_bytes / taken)});
-}
-
-}  // namespace
-}  // namespace cuguard::detail::emulator
-
 using namespace cuguard::detail::emulator;
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attr, const void* func) {
@@ -101,8 +76,9 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* dynamicSmemSize, c
   return runtime_call([&](machine& m) {
     const kernel_settings& settings = settings_of(m, func);
     require(numBlocks > 0 && numBlocks <= blocks_per_multiprocessor(m, func, blockSize, 0));
-    const std::size_t share = resident_shared_bytes / static_cast<std::size_t>(numBlocks);
+    const std::size_t share = limits::shared_bytes_per_multiprocessor / static_cast<std::size_t>(numBlocks);
     required(dynamicSmemSize) =
-        std::min(settings.dynamic_shared_limit, share / shared_unit * shared_unit - reserved_shared_bytes);
+        std::min(settings.dynamic_shared_limit,
+                 share / limits::shared_unit * limits::shared_unit - limits::reserved_shared_bytes);
   });
 }

@@ -22,10 +22,21 @@ bool fits(dim3 extent, const unsigned (&limit)[3]) {
          extent.z <= limit[2];
 }
 
-// Whether a launch that ignores the attribute still does all that the attribute promises.
-bool is_hint(const cudaLaunchAttribute& attribute) {
+bool fits_at_once(machine& m, const void* kernel, const launch_shape& shape) {
+  const int each =
+      blocks_per_multiprocessor(m, kernel, static_cast<int>(shape.threads_per_block()), shape.shared_bytes);
+  return shape.blocks() <= static_cast<std::uint64_t>(each) * limits::multiprocessors;
+}
+
+bool asks_to_cooperate(const cudaLaunchAttribute& attribute) {
+  return attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative != 0;
+}
+
+// Apart from the first, these are attributes that a launch can ignore and still do all that they promise.
+bool is_supported(const cudaLaunchAttribute& attribute) {
   const auto& cluster = attribute.val.clusterDim;
   switch (attribute.id) {
+    case cudaLaunchAttributeCooperative:
     case cudaLaunchAttributeIgnore:
     case cudaLaunchAttributeAccessPolicyWindow:
     case cudaLaunchAttributeClusterSchedulingPolicyPreference:
@@ -34,7 +45,6 @@ bool is_hint(const cudaLaunchAttribute& attribute) {
     case cudaLaunchAttributeMemSyncDomainMap:
     case cudaLaunchAttributeMemSyncDomain:
     case cudaLaunchAttributePreferredSharedMemoryCarveout: return true;
-    case cudaLaunchAttributeCooperative: return attribute.val.cooperative == 0;
     case cudaLaunchAttributeClusterDimension: return cluster.x == 1 && cluster.y == 1 && cluster.z == 1;
     default: return false;
   }
@@ -48,6 +58,7 @@ void launch_kernel(machine& m, const void* kernel, const launch_shape& shape, vo
   require(fits(shape.grid, limits::grid_extent) && fits(shape.block, limits::block_extent));
   require(shape.threads_per_block() <= most_threads(signature));
   require(shape.shared_bytes <= settings_of(m, kernel).dynamic_shared_limit);
+  require(!shape.is_cooperative || fits_at_once(m, kernel, shape), cudaErrorCooperativeLaunchTooLarge);
   require(arguments || signature.parameter_count == 0);
   const auto target = m.use_stream(handle);
   require(target->device == host_thread::current().device, cudaErrorInvalidResourceHandle);
@@ -84,7 +95,8 @@ void launch_site::launch(const void* kernel, void** arguments, cudaStream_t defa
   launch_site* const site = innermost_site;
   if (!site) fatal("host code called a kernel like a function; launch it with <<<grid, block>>>");
   site->is_launched_ = true;
-  const caller outer = std::exchange(current_caller(), {author::program, site->site_.file, site->site_.line});
+  const caller outer = std::exchange(current_caller(),
+                                     {author::program, site->site_.file, static_cast<int>(site->site_.line)});
   cudaLaunchKernel(kernel, site->grid_, site->block_, arguments, site->shared_bytes_,
                    site->stream_ ? site->stream_ : default_stream);
   current_caller() = outer;
@@ -102,12 +114,21 @@ cudaError_t cudaLaunchKernel(const void* func, dim3 blocks, dim3 threads, void**
   });
 }
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): as above
+cudaError_t cudaLaunchCooperativeKernel(const void* func, dim3 blocks, dim3 threads, void** args,
+                                        size_t sharedMem, cudaStream_t stream) {
+  return runtime_call([&](machine& m) {
+    launch_kernel(m, func, {blocks, threads, sharedMem, true}, args, stream);
+  });
+}
+
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* func, void** args) {
   return runtime_call([&](machine& m) {
     const cudaLaunchConfig_t& c = required(config);
     require(c.attrs || c.numAttrs == 0);
-    require(std::all_of(c.attrs, c.attrs + c.numAttrs, is_hint), cudaErrorNotSupported);
-    launch_kernel(m, func, {c.gridDim, c.blockDim, c.dynamicSmemBytes}, args, c.stream);
+    require(std::all_of(c.attrs, c.attrs + c.numAttrs, is_supported), cudaErrorNotSupported);
+    const bool is_cooperative = std::any_of(c.attrs, c.attrs + c.numAttrs, asks_to_cooperate);
+    launch_kernel(m, func, {c.gridDim, c.blockDim, c.dynamicSmemBytes, is_cooperative}, args, c.stream);
   });
 }
 

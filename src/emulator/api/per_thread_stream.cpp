@@ -112,6 +112,11 @@ cudaError_t cudaLaunchKernel_ptsz(const void* kernel, dim3 grid, dim3 block, voi
   return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, per_thread(stream));
 }
 
+cudaError_t cudaLaunchCooperativeKernel_ptsz(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                             size_t shared_bytes, cudaStream_t stream) {
+  return cudaLaunchCooperativeKernel(kernel, grid, block, arguments, shared_bytes, per_thread(stream));
+}
+
 cudaError_t cudaLaunchKernelExC_ptsz(const cudaLaunchConfig_t* config, const void* kernel, void** arguments) {
   if (!config) return cudaLaunchKernelExC(config, kernel, arguments);
   cudaLaunchConfig_t resolved = *config;

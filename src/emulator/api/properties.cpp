@@ -8,7 +8,7 @@
 namespace cuguard::detail::emulator {
 namespace {
 
-// Features that are not emulated, such as textures and cooperative launches, stay 0.
+// Features that are not emulated, such as textures and clusters, stay 0.
 cudaDeviceProp properties_of(machine& m, int device) {
   m.device(device);
   cudaDeviceProp p{};
@@ -23,22 +23,22 @@ cudaDeviceProp properties_of(machine& m, int device) {
   p.textureAlignment = limits::allocation_alignment;
   p.l2CacheSize = 50 << 20;
   p.memoryBusWidth = 5120;
-  p.multiProcessorCount = 132;
+  p.multiProcessorCount = limits::multiprocessors;
   p.warpSize = 32;
   p.maxThreadsPerBlock = limits::threads_per_block;
   for (int axis = 0; axis < 3; ++axis) {
     p.maxThreadsDim[axis] = static_cast<int>(limits::block_extent[axis]);
     p.maxGridSize[axis] = static_cast<int>(limits::grid_extent[axis]);
   }
-  p.maxThreadsPerMultiProcessor = 2048;
-  p.maxBlocksPerMultiProcessor = 32;
+  p.maxThreadsPerMultiProcessor = limits::threads_per_multiprocessor;
+  p.maxBlocksPerMultiProcessor = limits::blocks_per_multiprocessor;
   p.regsPerBlock = p.regsPerMultiprocessor = 65536;
   p.sharedMemPerBlock = limits::shared_bytes;
   p.sharedMemPerBlockOptin = limits::opt_in_shared_bytes;
-  p.reservedSharedMemPerBlock = 1024;
-  p.sharedMemPerMultiprocessor = p.sharedMemPerBlockOptin + p.reservedSharedMemPerBlock;
+  p.reservedSharedMemPerBlock = limits::reserved_shared_bytes;
+  p.sharedMemPerMultiprocessor = limits::shared_bytes_per_multiprocessor;
   p.asyncEngineCount = 3;
-  p.concurrentKernels = p.streamPrioritiesSupported = 1;
+  p.concurrentKernels = p.cooperativeLaunch = p.streamPrioritiesSupported = 1;
   p.memoryPoolsSupported = m.features.memory_pools;
   p.hostRegisterSupported = m.features.host_register;
   p.unifiedAddressing = p.managedMemory = p.concurrentManagedAccess = 1;
@@ -78,6 +78,7 @@ int attribute_of(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
     case cudaDevAttrAsyncEngineCount: return p.asyncEngineCount;
     case cudaDevAttrGpuOverlap:
     case cudaDevAttrConcurrentKernels: return p.concurrentKernels;
+    case cudaDevAttrCooperativeLaunch: return p.cooperativeLaunch;
     case cudaDevAttrStreamPrioritiesSupported: return p.streamPrioritiesSupported;
     case cudaDevAttrMemoryPoolsSupported: return p.memoryPoolsSupported;
     case cudaDevAttrUnifiedAddressing: return p.unifiedAddressing;

@@ -3,7 +3,9 @@
 #include <cuguard/emulator/trap.hpp>
 
 #include "checks/hooks.hpp"
+#include "device/host_loads.hpp"
 #include "device/settings.hpp"
+#include "device/volatiles.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {
@@ -16,10 +18,22 @@ void* allocate(void* (*from)(std::size_t), std::size_t bytes) {
   return address;
 }
 
+// This goes on while the checks are off for a run, so that kernels give the same results.
+template <unsigned Traits>
+[[gnu::always_inline]] inline void let_others_run([[maybe_unused]] const void* address,
+                                                  [[maybe_unused]] const void* from) noexcept {
+  if constexpr (Traits == trait::is_volatile) {
+    in_kernel() ? before_volatile_load(address, from) : note_host_load(address);
+  } else if constexpr (Traits == (trait::is_volatile | trait::store)) {
+    if (in_kernel()) before_volatile_store(address, from);
+  }
+}
+
 }  // namespace
 
 #define CUGUARD_HOOK(name, traits, bytes)                         \
   void cuguard_hook_##name##bytes(const void* address) noexcept { \
+    let_others_run<traits>(address, CUGUARD_CALLER);              \
     note_access<traits, bytes>(address, CUGUARD_CALLER);          \
   }
 #define CUGUARD_HOOKS(bytes)                             \
@@ -85,6 +99,7 @@ void* cuguard_hook_new_array(std::size_t bytes) { return allocate(::operator new
 void note_fence(fence_scope scope) noexcept { tell_watch(&launch_watch::fence, scope); }
 
 void note_coherent_load(const void* address, std::size_t bytes) noexcept {
+  let_others_run<trait::is_volatile>(address, CUGUARD_CALLER);
   note_access<trait::is_volatile>(address, CUGUARD_CALLER, bytes);
 }
 

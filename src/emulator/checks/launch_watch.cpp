@@ -90,6 +90,7 @@ void launch_watch::block_runs(const block& running, bool is_new) noexcept {
 void launch_watch::thread_starts(const fiber& stack) noexcept {
   thread_resumes(stack);
   *thread_ = {};
+  access_observer = this;
 }
 
 void launch_watch::thread_resumes(const fiber& stack) noexcept {
@@ -97,7 +98,7 @@ void launch_watch::thread_resumes(const fiber& stack) noexcept {
   thread_ = &block_->threads[rank_];
   thread_->has_waited = true;
   stack_bottom_ = reinterpret_cast<std::uintptr_t>(stack.stack_bottom());
-  access_observer = this;
+  if (!thread_->is_failing) access_observer = this;
 }
 
 void launch_watch::thread_stops() noexcept {
@@ -118,6 +119,16 @@ void launch_watch::barrier_opens() noexcept {
 }
 
 void launch_watch::lanes_meet(unsigned warp, unsigned mask) noexcept { block_->order.meet(warp, mask); }
+
+void launch_watch::warps_meet(unsigned first, unsigned count) noexcept {
+  block_->order.meet_in_tile(first, count);
+}
+
+void launch_watch::grid_barrier_opens() noexcept {
+  std::uint32_t latest = 0;
+  for (const auto& [key, each] : blocks_) latest = std::max(latest, each.order.now());
+  for (auto& [key, each] : blocks_) each.order.pass_grid_barrier(latest + 1);
+}
 
 bool launch_watch::look_up(recent_site& site, std::uintptr_t address, std::size_t bytes, unsigned traits,
                            const void* from) {
@@ -247,6 +258,7 @@ void launch_watch::misaligned(std::uintptr_t address, std::size_t alignment, con
 
 void launch_watch::note_failing_thread() noexcept {
   thread_stops();
+  thread_->is_failing = true;
   has_ended_thread_ = true;
 }
 

@@ -101,6 +101,7 @@ class launch_watch final : public kernel_observer {
     call_path path = 0;
     unsigned depth = 0;
     bool has_waited = false;
+    bool is_failing = false;
     /// The latest first.
     std::array<std::uintptr_t, 3> volatile_loads{};
   };
@@ -137,6 +138,8 @@ class launch_watch final : public kernel_observer {
   void thread_reaches_barrier(const void* return_address) noexcept override;
   void barrier_opens() noexcept override;
   void lanes_meet(unsigned warp, unsigned mask) noexcept override;
+  void warps_meet(unsigned first, unsigned count) noexcept override;
+  void grid_barrier_opens() noexcept override;
 
   access now(call_path site, unsigned traits) const noexcept {
     return {

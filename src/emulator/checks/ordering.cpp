@@ -17,13 +17,22 @@ void widen(std::optional<fence_scope>& widest, const std::shared_ptr<const fence
   if (fence && (!widest || fence->scope == fence_scope::device)) widest = fence->scope;
 }
 
+// Whether the tile that holds both threads has met since `earlier`. Tiles nest, so no other chain of them can
+// order the two.
+bool is_before_tile_meeting(const access& earlier, unsigned thread, const tile_times& tiles) {
+  std::size_t level = 0;
+  for (unsigned apart = (earlier.thread ^ thread) / lanes_per_warp; apart > 1; apart /= 2) ++level;
+  return earlier.time < tiles[level];
+}
+
 bool publishes(const flag_word::store& store, const access& earlier, bool is_about_flag, bool is_same_block) {
   if (is_about_flag && earlier.thread == store.thread && earlier.has(trait::coherent) &&
       earlier.time <= store.time)
     return true;
   const fenced_view& fence = *store.fence;
   if (fence.scope == fence_scope::block && !is_same_block) return false;
-  if (earlier.time < fence.view.barrier) return true;
+  if (earlier.time < fence.view.barrier || is_before_tile_meeting(earlier, fence.thread, fence.view.tiles))
+    return true;
   return earlier.thread / lanes_per_warp == fence.thread / lanes_per_warp &&
          earlier.time < std::max(fence.view.warp, fence.view.lanes[earlier.thread % lanes_per_warp]);
 }
@@ -47,6 +56,7 @@ bool block_order::precedes_otherwise(const access& earlier, unsigned thread, std
   if (is_same_block && earlier.thread / lanes_per_warp == thread / lanes_per_warp &&
       earlier.time < own.lanes[earlier.thread % lanes_per_warp])
     return true;
+  if (is_same_block && is_before_tile_meeting(earlier, thread, own.tiles)) return true;
   if (own.seen.empty() && seen_.empty()) return false;
 
   std::vector<std::pair<const flag_word*, std::uint32_t>> pending(seen_.begin(), seen_.end());
@@ -97,6 +107,7 @@ void block_order::meet(unsigned warp, unsigned mask) {
   if (mask == existing && threads_.empty()) return;
 
   thread_order joined;
+  joined.tiles = of(first).tiles;
   std::optional<fence_scope> widest;
   for (unsigned rest = mask; rest != 0; rest &= rest - 1) {
     const thread_order& each = of(first + lowest_lane(rest));
@@ -106,10 +117,30 @@ void block_order::meet(unsigned warp, unsigned mask) {
     merge(joined.seen, each.seen);
     widen(widest, each.fence);
   }
-  if (widest)
-    joined.fence =
-        std::make_shared<fenced_view>(fenced_view{{barrier_, warps_[warp], joined.lanes}, first, *widest});
+  if (widest) joined.fence = fence_after(joined, first, *widest);
   for (unsigned rest = mask; rest != 0; rest &= rest - 1) of(first + lowest_lane(rest)) = joined;
+}
+
+void block_order::meet_in_tile(unsigned first_warp, unsigned warps) {
+  const unsigned first = first_warp * lanes_per_warp;
+  const unsigned end = std::min(first + warps * lanes_per_warp, thread_count_);
+  thread_order joined;
+  joined.tiles = of(first).tiles;
+  std::fill_n(joined.tiles.begin(), lowest_lane(warps), ++now_);
+  std::optional<fence_scope> widest;
+  for (unsigned thread = first; thread < end; ++thread) {
+    warps_[thread / lanes_per_warp] = now_;
+    merge(joined.seen, threads_[thread].seen);
+    widen(widest, threads_[thread].fence);
+  }
+  if (widest) joined.fence = fence_after(joined, first, *widest);
+  std::fill(threads_.begin() + first, threads_.begin() + end, joined);
+}
+
+std::shared_ptr<const fenced_view> block_order::fence_after(const thread_order& own, unsigned thread,
+                                                            fence_scope scope) const {
+  return std::make_shared<fenced_view>(
+      fenced_view{{barrier_, warps_[thread / lanes_per_warp], own.lanes, own.tiles}, thread, scope});
 }
 
 void block_order::fence(unsigned thread, fence_scope scope) {
@@ -117,8 +148,7 @@ void block_order::fence(unsigned thread, fence_scope scope) {
   own.lanes[thread % lanes_per_warp] = ++now_;
   std::optional<fence_scope> widest = scope;
   widen(widest, own.fence);
-  own.fence = std::make_shared<fenced_view>(
-      fenced_view{{barrier_, warps_[thread / lanes_per_warp], own.lanes}, thread, *widest});
+  own.fence = fence_after(own, thread, *widest);
 }
 
 void block_order::release(unsigned thread, flag_word& flag) {

@@ -1,4 +1,4 @@
-// What orders the accesses of one launch's threads: barriers, warp functions, and fences with flags.
+// What orders the accesses of one launch's threads: barriers, warp and tile functions, and fences with flags.
 #pragma once
 
 #include <array>
@@ -13,11 +13,15 @@
 
 namespace cuguard::detail::emulator {
 
+/// When the tiles of 2, 4, 8, 16 and 32 warps that hold some warp last met, by themselves or in a larger one.
+using tile_times = std::array<std::uint32_t, 5>;
+
 /// A thread's view of its own block: it comes after the accesses that are earlier than these times.
 struct block_view {
   std::uint32_t barrier = 0;
   std::uint32_t warp = 0;
   std::array<std::uint32_t, lanes_per_warp> lanes{};
+  tile_times tiles{};
 };
 
 /// A word that was stored to, as an atomic or a volatile, after a fence. Whoever then loads it in the same
@@ -64,7 +68,7 @@ class block_order {
   bool is_plain() const noexcept { return threads_.empty(); }
 
   [[gnu::always_inline]] bool plainly_precedes(const access& earlier, unsigned thread) const noexcept {
-    if (earlier.block != number_) return false;
+    if (earlier.block != number_) return earlier.time < grid_barrier_;
     if (earlier.thread == thread || earlier.time < barrier_) return true;
     return earlier.thread / lanes_per_warp == thread / lanes_per_warp &&
            earlier.time < warps_[thread / lanes_per_warp];
@@ -78,6 +82,9 @@ class block_order {
 
   void open_barrier();
   void meet(unsigned warp, unsigned mask);
+  void meet_in_tile(unsigned first_warp, unsigned warps);
+  /// `time` is later than the clock of any block of the grid.
+  void pass_grid_barrier(std::uint32_t time) noexcept { now_ = grid_barrier_ = time; }
   void fence(unsigned thread, fence_scope scope);
   /// Only for a thread that `has_fenced`.
   void release(unsigned thread, flag_word& flag);
@@ -86,17 +93,22 @@ class block_order {
  private:
   struct thread_order {
     std::array<std::uint32_t, lanes_per_warp> lanes{};
+    tile_times tiles{};
     std::shared_ptr<const fenced_view> fence;
     flags_seen seen;
   };
 
   thread_order& of(unsigned thread);
+  std::shared_ptr<const fenced_view> fence_after(const thread_order& own, unsigned thread,
+                                                 fence_scope scope) const;
   bool precedes_otherwise(const access& earlier, unsigned thread, std::uintptr_t word) const;
 
   std::uint32_t number_ = 0;
   unsigned thread_count_ = 0;
   std::uint32_t now_ = 0;
   std::uint32_t barrier_ = 0;
+  /// The clocks of all blocks were set to this at the last grid barrier.
+  std::uint32_t grid_barrier_ = 0;
   /// When all lanes of each warp last met.
   std::array<std::uint32_t, limits::threads_per_block / lanes_per_warp> warps_{};
   /// Empty until the block does more than that.

@@ -1,9 +1,9 @@
 #include "device/block.hpp"
 
+#include <algorithm>
 #include <cuguard/emulator/rewritten.hpp>
 
 #include "device/fatal.hpp"
-#include "device/observer.hpp"
 #include "device/wait_report.hpp"
 
 extern "C" {
@@ -22,8 +22,8 @@ namespace {
 
 constexpr unsigned spins_per_yield = 64;
 constexpr unsigned yields_per_settling = 16;
+constexpr unsigned warp_meetings_per_turn = 64;
 
-block* running_block = nullptr;
 worker* idle_workers = nullptr;
 
 worker& hire() { return idle_workers ? *std::exchange(idle_workers, idle_workers->next) : *new worker; }
@@ -37,8 +37,11 @@ block::~block() { for_each_thread(dismiss); }
 void block::start(uint3 index) noexcept {
   const launch_shape& shape = call_.shape();
   index_ = index;
-  context_ = {{0, 0, 0},       shape.threads_per_block(), spins_per_yield,
-              call_.grid_id(), dynamic_shared_base(),     shape.shared_bytes};
+  context_ = {{0, 0, 0},           shape.threads_per_block(), spins_per_yield,
+              call_.grid_id(),     dynamic_shared_base(),     shape.shared_bytes,
+              shape.is_cooperative};
+  patience_ = 0;
+  for (warp& each : warps_) each.forget_spins();
 }
 
 cudaError_t block::run() {
@@ -49,33 +52,37 @@ cudaError_t block::run() {
   blockDim = shape.block;
   blockIdx = index_;
   this_block = context_;
-  patience_ = 64 + 4 * static_cast<int>(shape.threads_per_block());
+  // A turn goes on through grid barriers, or a spin that has one would never end it.
+  if (patience_ <= 0) patience_ = 64 + 4 * static_cast<int>(shape.threads_per_block());
 
-  running_block = this;
+  running_ = this;
   if (running_observer) running_observer->block_runs(*this, is_new);
+  worker& first = *choose_next();
   running_kernel = true;
-  host_.switch_to(choose_next());
+  host_.switch_to(first.stack, first.result);
   running_kernel = false;
 
   if (status_ == cudaErrorNotReady) {
     context_ = this_block;
     shared_.save(shape.shared_bytes);
-  } else if (status_ == cudaSuccess && in_warp_functions_ != 0) {
+  } else if (status_ == cudaSuccess && (has_held_lanes() || (tiles_ && tiles_->has_waiters()))) {
     report_deadlock(*this);
     status_ = cudaErrorLaunchTimeout;
   }
   return status_;
 }
 
-block& block::running() noexcept {
-  if (!in_kernel()) fatal("host code called a function that only a kernel may call");
-  return *running_block;
+void block::reject_host_code() noexcept { fatal("host code called a function that only a kernel may call"); }
+
+void block::reject_mask(const worker& self) noexcept {
+  reject_call("a thread called a warp function with a mask that leaves out its own lane", self.site);
 }
 
 void block::work() noexcept {
-  block& self = *running_block;
+  block& self = *running_;
   if (!self.call_.is_watched()) self.call_.run_threads();
   while (start_next_thread()) {
+    self.current_->volatiles = {};
     if (running_observer) running_observer->thread_starts(self.current_->stack);
     self.call_.run_one_thread();
     if (running_observer) running_observer->thread_stops();
@@ -83,92 +90,107 @@ void block::work() noexcept {
   self.exit_thread();
 }
 
-fiber& block::choose_next() noexcept {
-  if (this_block.unstarted_threads != 0) {
+// Null if no thread can run.
+worker* block::choose_next() noexcept {
+  if (ready_.empty() && this_block.unstarted_threads != 0) {
     current_ = &hire();
     current_->stack.restart(&work);
-    return current_->stack;
+    return current_;
   }
-  if (ready_.empty()) unblock();
-  current_ = ready_.pop();
-  if (!current_) return host_;
-  threadIdx = current_->thread;
-  return current_->stack;
+  if (ready_.empty() && yielded_.empty()) unblock();
+  worker* const next = ready_.empty() ? yielded_.pop() : ready_.pop();
+  if (!next) return nullptr;
+  if (next->next) next->next->stack.prefetch();
+  make_current(*next);
+  return next;
 }
 
-// No thread can run, so the barrier has all that are left, unless some are held in their warps.
+// No thread can run, so the barrier has all that are left, unless some are held in their warps or tiles.
 void block::unblock() noexcept {
-  if (in_warp_functions_ != 0) return settle_warps();
+  if (has_held_lanes()) return settle_warps();
+  if (at_barrier_.empty() || (tiles_ && tiles_->has_waiters())) return;
+  if (grid_barrier_ == grid_barrier::asked_for) {
+    grid_barrier_ = grid_barrier::reached;
+    status_ = cudaErrorNotReady;
+    return;
+  }
   std::swap(ready_, at_barrier_);
   last_votes_ = std::exchange(votes_, {});
   barrier_since_yield_ = true;
+  for (warp& each : warps_) each.forget_spins();
   if (running_observer) running_observer->barrier_opens();
 }
 
-// Every live thread must have started and be suspended.
-void block::settle_warps() noexcept {
-  using lane_masks = std::array<unsigned, limits::threads_per_block / lanes_per_warp>;
-  const auto mark = [](lane_masks& masks, const worker& each) {
-    const unsigned rank = rank_in_block(each.thread);
-    masks[rank / lanes_per_warp] |= 1U << rank % lanes_per_warp;
-  };
-  lane_masks elsewhere{};
-  lane_masks running{};
-  at_barrier_.for_each([&](const worker& each) { mark(elsewhere, each); });
-  ready_.for_each([&](const worker& each) {
-    mark(elsewhere, each);
-    if (each.wait != wait_kind::spin) mark(running, each);
-  });
-  for (std::size_t i = 0; i < warps_.size(); ++i) warps_[i].settle(elsewhere[i], running[i], ready_);
-}
-
-worker& block::prepare_to_wait(wait_kind wait, call_site site) noexcept {
+warp_result block::prepare_and_hold(worker& self) noexcept {
   if (running_observer) running_observer->thread_stops();
-  worker& self = *current_;
-  self.thread = threadIdx;
-  self.wait = wait;
-  self.site = site;
-  return self;
-}
-
-void block::suspend(worker& self) noexcept {
-  fiber& next = status_ == cudaSuccess ? choose_next() : host_;
-  if (&next != &self.stack) self.stack.switch_to(next);
-  if (running_observer) running_observer->thread_resumes(self.stack);
-}
-
-void block::retire_for(fiber& next, worker& retiring) noexcept {
-  dismiss(retiring);
-  retiring.stack.leave_for(next);
-}
-
-void block::wait_at_barrier(call_site site) noexcept {
-  worker& self = prepare_to_wait(wait_kind::barrier, site);
-  at_barrier_.push(self);
-  suspend(self);
-}
-
-barrier_votes block::vote_at_barrier(bool in_favour, call_site site) noexcept {
-  ++(in_favour ? votes_.in_favour : votes_.against);
-  wait_at_barrier(site);
-  return last_votes_;
-}
-
-warp_result block::meet_in_warp(const warp_request& request, call_site site) noexcept {
   if (warps_.empty()) {
-    const unobserved own_work;
     const unsigned threads = call_.shape().threads_per_block();
     for (unsigned first = 0; first < threads; first += lanes_per_warp)
       warps_.emplace_back(first_lanes(threads - first));
   }
-  worker& self = prepare_to_wait(wait_kind::warp, site);
-  self.request = request;
-  const unsigned rank = rank_in_block();
-  ++in_warp_functions_;
-  warps_[rank / lanes_per_warp].arrive(rank % lanes_per_warp, self, ready_);
-  suspend(self);
-  --in_warp_functions_;
-  return self.result;
+  return hold(self);
+}
+
+bool block::has_held_lanes() const noexcept {
+  return std::any_of(warps_.begin(), warps_.end(), [](const warp& each) { return each.has_waiters(); });
+}
+
+// Every live thread must have started and be suspended.
+void block::settle_warps() noexcept {
+  std::array<other_lanes, limits::threads_per_block / lanes_per_warp> others{};
+  const auto mark = [&](unsigned other_lanes::*kind, const worker& each) {
+    const unsigned rank = rank_in_block(each.thread);
+    others[rank / lanes_per_warp].*kind |= 1U << rank % lanes_per_warp;
+  };
+  const auto mark_runnable = [&](const worker& each) {
+    mark(each.wait == wait_kind::spin ? &other_lanes::looping : &other_lanes::running, each);
+  };
+  for_each_outside_warps([&](const worker& each) { mark(&other_lanes::live, each); });
+  ready_.for_each(mark_runnable);
+  yielded_.for_each(mark_runnable);
+  for (std::size_t i = 0; i < warps_.size(); ++i) warps_[i].settle(others[i], yielded_);
+}
+
+warp_result block::suspend_for_any(worker& self) noexcept {
+  worker* const next = status_ == cudaSuccess ? choose_next() : nullptr;
+  if (next == &self) return self.result;
+  return next ? self.stack.switch_to(next->stack, next->result) : self.stack.switch_to(host_, {});
+}
+
+void block::retire_for(worker* next, worker& retiring) noexcept {
+  dismiss(retiring);
+  retiring.stack.leave_for(next ? next->stack : host_, next ? next->result : warp_result{});
+}
+
+barrier_votes block::vote_at_barrier(bool in_favour, call_site site) noexcept {
+  ++(in_favour ? votes_.in_favour : votes_.against);
+  wait_at_barrier(wait_kind::barrier, site);
+  return last_votes_;
+}
+
+void block::wait_at_grid_barrier(call_site site) noexcept {
+  grid_barrier_ = grid_barrier::asked_for;
+  wait_at_barrier(wait_kind::grid, site);
+}
+
+// A warp goes on by itself while its stacks are in the cache, but not for ever: it may be polling.
+warp_result block::complete_meeting(warp& own, worker& self) noexcept {
+  worker_queue released;
+  own.meet(self.request, released);
+  if (++warp_meetings_ % warp_meetings_per_turn == 0) {
+    yielded_.append(released);
+  } else {
+    released.append(ready_);
+    ready_ = released;
+  }
+  return suspend(self);
+}
+
+std::uint64_t block::meet_in_tile(const tile_request& request, call_site site) noexcept {
+  worker& self = prepare_to_wait(wait_kind::tile, site);
+  if (!tiles_) tiles_ = std::make_unique<wide_tiles>(call_.shape().threads_per_block());
+  tiles_->arrive(request, self, yielded_);
+  return suspend(self).value;
 }
 
 void block::yield(call_site site) noexcept {
@@ -180,11 +202,13 @@ void block::yield(call_site site) noexcept {
   if (patience_ <= 0) status_ = cudaErrorNotReady;
 
   worker& self = prepare_to_wait(wait_kind::spin, site);
-  ready_.push(self);
+  self.volatiles.loads = 0;
+  yielded_.push(self);
+  if (!warps_.empty()) warps_[rank_in_block() / lanes_per_warp].note_yield();
   // While a thread spins the block never comes to rest, and the thread may be waiting for a warp's result.
-  if (++yields_ % yields_per_settling == 0 && in_warp_functions_ != 0 && this_block.unstarted_threads == 0)
+  if (++yields_ % yields_per_settling == 0 && this_block.unstarted_threads == 0 && has_held_lanes())
     settle_warps();
-  suspend(self);
+  suspend_for_any(self);
 }
 
 void block::exit_thread() noexcept {
@@ -195,19 +219,7 @@ void block::exit_thread() noexcept {
 
 void block::abort(cudaError_t status) noexcept {
   status_ = status;
-  retire_for(host_, *current_);
+  retire_for(nullptr, *current_);
 }
-
-void wait_at_barrier(call_site site) noexcept {
-  if (in_kernel() && running_observer) running_observer->thread_reaches_barrier(__builtin_return_address(0));
-  block::running().wait_at_barrier(site);
-}
-barrier_votes vote_at_barrier(bool in_favour, call_site site) noexcept {
-  if (in_kernel() && running_observer) running_observer->thread_reaches_barrier(__builtin_return_address(0));
-  return block::running().vote_at_barrier(in_favour, site);
-}
-void yield_thread(call_site site) noexcept { block::running().yield(site); }
-void exit_thread() noexcept { block::running().exit_thread(); }
-[[noreturn]] void abort_kernel(cudaError_t status) noexcept { block::running().abort(status); }
 
 }  // namespace cuguard::detail::emulator

@@ -8,8 +8,8 @@
 #include "device/tools.hpp"
 
 #if defined(__x86_64__)
-// swapcontext makes a system call, and a barrier costs one switch per thread.
-extern "C" [[gnu::visibility("hidden")]] void cuguard_switch_stack(void** save, void* resume) noexcept;
+// swapcontext makes a system call, and a barrier costs one switch per thread. This ends in a jump, which the
+// CPU predicts from where the last ones went.
 asm(R"(
   .pushsection .text
   .globl cuguard_switch_stack
@@ -20,11 +20,14 @@ cuguard_switch_stack:
   pushq %\register
   .endr
   movq %rsp, (%rdi)
-  movq %rsi, %rsp
+  movq (%rsi), %rsp
   .irp register, r15, r14, r13, r12, rbx, rbp
   popq %\register
   .endr
-  ret
+  movq %rdx, %rax
+  movq %rcx, %rdx
+  popq %rcx
+  jmp *%rcx
   .size cuguard_switch_stack, . - cuguard_switch_stack
   .popsection
 )");
@@ -33,15 +36,16 @@ cuguard_switch_stack:
 namespace cuguard::detail::emulator {
 namespace {
 
-constexpr std::size_t guard_bytes = 64 * 1024;
+// An odd number of pages, so that the stacks spread over the sets of the TLB.
+constexpr std::size_t guard_bytes = 68 * 1024;
 
 // ThreadSanitizer keeps a call stack of its own, in which the frames of a thread that exits stay behind. A
 // new one is too dear to make at every restart.
 constexpr unsigned restarts_per_tsan_fiber = 256;
 
-// The two ends of the switch in progress.
+// For the sanitizers: where the switch in progress comes from.
 fiber* departed = nullptr;
-fiber* arrived = nullptr;
+void (*starting_entry)() = nullptr;
 
 // Stacks that all ended on a page boundary would compete for the same few cache sets.
 std::size_t next_stagger() {
@@ -61,6 +65,10 @@ fiber::fiber(std::size_t stack_bytes) : stack_bytes_(stack_bytes - next_stagger(
   valgrind::register_stack(stack_, stack_bytes_);
 }
 
+bool fiber::find_tools() noexcept {
+  return __sanitizer_start_switch_fiber || __tsan_switch_to_fiber || valgrind::is_present();
+}
+
 void fiber::make_tools_forget() noexcept {
   // Valgrind takes what was popped for inaccessible. This covers the first frame and the red zone below it.
   constexpr std::size_t top_bytes = 256;
@@ -72,19 +80,14 @@ void fiber::make_tools_forget() noexcept {
   }
 }
 
-void fiber::restart(void (*entry)()) noexcept {
+void fiber::restart_and_tell_tools(void (*entry)()) noexcept {
   make_tools_forget();
-  entry_ = entry;
-  char* const stack = static_cast<char*>(const_cast<void*>(stack_));
+  starting_entry = entry;
 #if defined(__x86_64__)
-  // Six registers to pop, the address to return to, and a null return address that ends backtraces.
-  void** const frame = reinterpret_cast<void**>(stack + stack_bytes_) - 8;
-  for (int slot = 0; slot < 8; ++slot) frame[slot] = nullptr;
-  frame[6] = reinterpret_cast<void*>(&start);
-  stack_pointer_ = frame;
+  push_first_frame(&start);
 #else
   getcontext(&context_);
-  context_.uc_stack.ss_sp = stack;
+  context_.uc_stack.ss_sp = const_cast<void*>(stack_);
   context_.uc_stack.ss_size = stack_bytes_;
   makecontext(&context_, &start, 0);
 #endif
@@ -94,12 +97,11 @@ void fiber::start() noexcept {
   if (__sanitizer_finish_switch_fiber) {
     __sanitizer_finish_switch_fiber(nullptr, &departed->stack_, &departed->stack_bytes_);
   }
-  arrived->entry_();
+  starting_entry();
 }
 
-void fiber::transfer(fiber& next, void** fake_stack) noexcept {
+warp_result fiber::transfer(fiber& next, warp_result result, void** fake_stack) noexcept {
   departed = this;
-  arrived = &next;
   if (__sanitizer_start_switch_fiber)
     __sanitizer_start_switch_fiber(fake_stack, next.stack_, next.stack_bytes_);
   if (__tsan_switch_to_fiber) {
@@ -107,26 +109,30 @@ void fiber::transfer(fiber& next, void** fake_stack) noexcept {
     __tsan_switch_to_fiber(next.tsan_fiber_, 0);
   }
 #if defined(__x86_64__)
-  cuguard_switch_stack(&stack_pointer_, next.stack_pointer_);
+  return cuguard_switch_stack(&stack_pointer_, &next.stack_pointer_, result);
 #else
+  static warp_result passed;
+  passed = result;
   swapcontext(&context_, &next.context_);
+  return passed;
 #endif
 }
 
-void fiber::switch_to(fiber& next) noexcept {
+warp_result fiber::switch_and_tell_tools(fiber& next, warp_result result) noexcept {
+  if (&next == this) return result;
   void* fake_stack = nullptr;
   has_frames_ = true;
-  transfer(next, &fake_stack);
+  const warp_result received = transfer(next, result, &fake_stack);
   has_frames_ = false;
   if (__sanitizer_finish_switch_fiber) {
     __sanitizer_finish_switch_fiber(fake_stack, &departed->stack_, &departed->stack_bytes_);
   }
+  return received;
 }
 
-void fiber::leave_for(fiber& next) noexcept {
+void fiber::leave_and_tell_tools(fiber& next, warp_result result) noexcept {
   if (__asan_handle_no_return) __asan_handle_no_return();
-  transfer(next, nullptr);
-  std::abort();
+  transfer(next, result, nullptr);
 }
 
 }  // namespace cuguard::detail::emulator

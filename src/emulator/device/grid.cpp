@@ -1,17 +1,20 @@
 #include "device/grid.hpp"
 
+#include "device/long_turn.hpp"
 #include "device/wait_report.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {
 
-// Each suspended thread holds two of the roughly 65,000 mappings that Linux allows a process.
-constexpr std::size_t max_resident_threads = 16 * 1024;
-
 uint3 block_index(std::uint64_t number, dim3 extent) noexcept {
   const std::uint64_t row = number / extent.x;
   return {static_cast<unsigned>(number % extent.x), static_cast<unsigned>(row % extent.y),
           static_cast<unsigned>(row / extent.y)};
+}
+
+cudaError_t run_turn(block& next) {
+  const timed_turn turn(next.call().kernel());
+  return next.run();
 }
 
 }  // namespace
@@ -21,7 +24,21 @@ grid::grid(const kernel_call& call) noexcept : call_(call) {}
 bool grid::can_start_block() const noexcept {
   const launch_shape& shape = call_.shape();
   return started_ < shape.blocks() &&
-         (suspended_.size() + 1) * shape.threads_per_block() <= max_resident_threads;
+         (suspended_.size() + 1) * shape.threads_per_block() <= limits::resident_threads;
+}
+
+std::vector<const block*> grid::resident_blocks() const {
+  std::vector<const block*> resident;
+  for (const auto* const queue : {&suspended_, &at_barrier_}) {
+    for (const auto& each : *queue) resident.push_back(each.get());
+  }
+  return resident;
+}
+
+void grid::open_barrier() noexcept {
+  for (const auto& each : at_barrier_) each->pass_grid_barrier();
+  suspended_.swap(at_barrier_);
+  if (running_observer) running_observer->grid_barrier_opens();
 }
 
 cudaError_t grid::run(const allocation_lister& allocations) {
@@ -35,10 +52,20 @@ cudaError_t grid::run(const allocation_lister& allocations) {
     } else if (!suspended_.empty()) {
       current = std::move(suspended_.front());
       suspended_.pop_front();
-    } else {
+    } else if (at_barrier_.empty()) {
       return cudaSuccess;
+    } else if (at_barrier_.size() == call_.shape().blocks()) {
+      open_barrier();
+      continue;
+    } else {
+      report_grid_deadlock(resident_blocks(), call_.shape().blocks() - at_barrier_.size());
+      return cudaErrorLaunchTimeout;
     }
-    const cudaError_t status = current->run();
+    const cudaError_t status = run_turn(*current);
+    if (current->is_at_grid_barrier()) {
+      at_barrier_.push_back(std::exchange(current, nullptr));
+      continue;
+    }
     if (status == cudaErrorNotReady) break;
     if (status != cudaSuccess) return status;
     watch_.note_progress();
@@ -50,11 +77,12 @@ cudaError_t grid::run(const allocation_lister& allocations) {
 
 cudaError_t grid::check_for_progress(const allocation_lister& allocations) {
   if (can_start_block() || !watch_.is_due(suspended_.size())) return cudaErrorNotReady;
-  std::vector<const block*> resident;
-  resident.reserve(suspended_.size());
-  for (const auto& each : suspended_) resident.push_back(each.get());
-  if (!watch_.is_stuck(resident, allocations)) return cudaErrorNotReady;
-  report_endless_spin(resident, call_.shape().blocks() - started_);
+  const std::vector<const block*> resident = resident_blocks();
+  const std::uint64_t unstarted = call_.shape().blocks() - started_;
+  const spin_verdict verdict = watch_.look(resident, allocations);
+  if (verdict == spin_verdict::suspect) report_long_spin(resident, unstarted);
+  if (verdict != spin_verdict::stuck) return cudaErrorNotReady;
+  report_endless_spin(resident, unstarted);
   return cudaErrorLaunchTimeout;
 }
 

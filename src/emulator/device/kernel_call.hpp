@@ -10,6 +10,7 @@ struct launch_shape {
   dim3 grid;
   dim3 block;
   std::size_t shared_bytes;
+  bool is_cooperative = false;
 
   unsigned threads_per_block() const noexcept { return block.x * block.y * block.z; }
   std::uint64_t blocks() const noexcept { return std::uint64_t{grid.x} * grid.y * grid.z; }

@@ -23,6 +23,10 @@ class kernel_observer {
   virtual void barrier_opens() noexcept = 0;
   /// The lanes of `mask` have all come to a warp function, or ended.
   virtual void lanes_meet(unsigned warp, unsigned mask) noexcept = 0;
+  /// So have all threads of a tile of `count` warps, of which the block may lack the last.
+  virtual void warps_meet(unsigned first, unsigned count) noexcept = 0;
+  /// All blocks have come to it. The barrier of each opens when it next runs.
+  virtual void grid_barrier_opens() noexcept = 0;
 
  protected:
   ~kernel_observer() = default;

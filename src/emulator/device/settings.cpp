@@ -19,6 +19,16 @@ bool read_checks_setting() {
   return true;
 }
 
+double read_spin_seconds() {
+  const char* const text = std::getenv("CUGUARD_EMULATOR_SPIN_SECONDS");
+  if (!text || *text == '\0') return 4;
+  char* end = nullptr;
+  const double value = std::strtod(text, &end);
+  if (*end != '\0' || !(value >= 0))
+    fatal("CUGUARD_EMULATOR_SPIN_SECONDS is not a number of seconds: " + std::string(text));
+  return value;
+}
+
 }  // namespace
 
 bool checks_are_allowed() {
@@ -29,5 +39,10 @@ bool checks_are_allowed() {
 void note_watched_code() noexcept { has_watched_code = true; }
 
 bool checks_are_on() { return has_watched_code && checks_are_allowed(); }
+
+std::chrono::duration<double> spin_limit() {
+  static const std::chrono::duration<double> limit(read_spin_seconds());
+  return limit;
+}
 
 }  // namespace cuguard::detail::emulator

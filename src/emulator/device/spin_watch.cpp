@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include "device/digest.hpp"
-#include "device/fatal.hpp"
+#include "device/settings.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {
@@ -20,16 +20,7 @@ using seconds = std::chrono::duration<double>;
 constexpr auto time_before_first_look = 50ms;
 constexpr int work_per_look = 8;
 constexpr std::size_t max_states = 256 * 1024;
-
-seconds read_limit() {
-  const char* const text = std::getenv("CUGUARD_EMULATOR_SPIN_SECONDS");
-  if (!text || *text == '\0') return 4s;
-  char* end = nullptr;
-  const double value = std::strtod(text, &end);
-  if (*end != '\0' || !(value >= 0))
-    fatal("CUGUARD_EMULATOR_SPIN_SECONDS is not a number of seconds: " + std::string(text));
-  return seconds(value);
-}
+constexpr int limits_before_suspicion = 4;
 
 // Reads through the operating system, which minds neither the protection of device memory nor the padding and
 // red zones that would make valgrind and the sanitizers complain.
@@ -100,6 +91,7 @@ std::uint64_t state_of_memory(const std::vector<const block*>& resident, const a
                               memory_reader& reader) {
   // The linker may have put these among the module's globals. A block sets them again when it resumes.
   threadIdx = {};
+  blockIdx = {};
   this_block = {};
 
   digest state;
@@ -126,13 +118,31 @@ bool spin_watch::is_due(std::size_t resident_blocks) const noexcept {
          evidence_->turns % resident_blocks == 0;
 }
 
-bool spin_watch::is_stuck(const std::vector<const block*>& resident, const allocation_lister& allocations) {
-  static const seconds limit = read_limit();
-  if (!evidence_) return false;
-  evidence& seen = *evidence_;
-  seen.without_news += std::exchange(seen.since_look, {});
-  if (limit == 0s) return false;
+spin_verdict spin_watch::look(const std::vector<const block*>& resident,
+                              const allocation_lister& allocations) {
+  if (!evidence_) return spin_verdict::none;
+  evidence_->quiet += evidence_->since_look;
+  evidence_->without_news += std::exchange(evidence_->since_look, {});
+  if (spin_limit() == 0s) return spin_verdict::none;
+  if (is_stuck(resident, allocations)) return spin_verdict::stuck;
+  return is_suspect(resident, allocations) ? spin_verdict::suspect : spin_verdict::none;
+}
 
+bool spin_watch::is_suspect(const std::vector<const block*>& resident, const allocation_lister& allocations) {
+  if (!evidence_ || was_suspect_) return false;
+  evidence& seen = *evidence_;
+  if (seen.quiet < spin_limit() * limits_before_suspicion) return false;
+  seen.quiet = {};
+  memory_reader reader;
+  const std::uint64_t memory = state_of_memory(resident, allocations, reader);
+  was_suspect_ = std::exchange(seen.quiet_memory, memory) == memory && !reader.has_failed();
+  return was_suspect_;
+}
+
+bool spin_watch::is_stuck(const std::vector<const block*>& resident, const allocation_lister& allocations) {
+  if (!evidence_) return false;
+  const seconds limit = spin_limit();
+  evidence& seen = *evidence_;
   const clock::time_point start = clock::now();
   memory_reader reader;
   if (seen.states.size() > max_states) seen.states.clear();

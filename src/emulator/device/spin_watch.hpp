@@ -18,6 +18,14 @@ struct memory_range {
 /// Lists the allocations that a kernel can use.
 using allocation_lister = std::function<std::vector<memory_range>()>;
 
+enum class spin_verdict {
+  none,
+  /// For a long time no block has ended and memory has stayed the same, but the threads may be getting
+  /// somewhere. It comes at most once.
+  suspect,
+  stuck
+};
+
 /// Tells a grid that will spin for good from one that is in a long loop.
 ///
 /// A loop that gets anywhere has to keep count somewhere: in a register, on its stack or in memory. So a grid
@@ -33,10 +41,10 @@ class spin_watch {
   /// Counts a turn that began at `start` and has just ended in a spin.
   void note_turn(clock::time_point start);
 
-  /// Whether `is_stuck` wants to look again. It is always after the same one of the blocks that take turns.
+  /// Whether it is time to `look` again. It is always after the same one of the blocks that take turns.
   bool is_due(std::size_t resident_blocks) const noexcept;
 
-  bool is_stuck(const std::vector<const block*>& resident, const allocation_lister& allocations);
+  spin_verdict look(const std::vector<const block*>& resident, const allocation_lister& allocations);
 
  private:
   struct evidence {
@@ -47,9 +55,16 @@ class spin_watch {
     clock::duration without_news{};
     std::unordered_set<std::uint64_t> states{};
     std::optional<std::uint64_t> memory{};
+    /// The time since `quiet_memory` was read, or since the evidence began.
+    clock::duration quiet{};
+    std::optional<std::uint64_t> quiet_memory{};
   };
 
+  bool is_stuck(const std::vector<const block*>& resident, const allocation_lister& allocations);
+  bool is_suspect(const std::vector<const block*>& resident, const allocation_lister& allocations);
+
   std::optional<evidence> evidence_;
+  bool was_suspect_ = false;
 };
 
 }  // namespace cuguard::detail::emulator

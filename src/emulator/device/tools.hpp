@@ -39,6 +39,14 @@ inline void unpoison(const void* address, std::size_t bytes) noexcept {
 // These do nothing unless valgrind's headers were there when the emulator was built.
 namespace valgrind {
 
+inline bool is_present() noexcept {
+#ifdef RUNNING_ON_VALGRIND
+  return RUNNING_ON_VALGRIND != 0;
+#else
+  return false;
+#endif
+}
+
 inline void register_stack([[maybe_unused]] const void* lowest, [[maybe_unused]] std::size_t bytes) noexcept {
 #ifdef VALGRIND_STACK_REGISTER
   static_cast<void>(VALGRIND_STACK_REGISTER(lowest, static_cast<const char*>(lowest) + bytes));

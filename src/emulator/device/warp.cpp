@@ -7,11 +7,24 @@
 namespace cuguard::detail::emulator {
 namespace {
 
-// What a shuffle reads from a lane that takes no part, which on a GPU is undefined. Correct code often reads
-// and ignores it, so it is no error; but it is a NaN in every floating-point type, and a huge integer.
-constexpr std::uint64_t undefined_value = 0x7ffd'7ffd'7ffd'7ffd;
-
 constexpr unsigned convergences_per_full_turn = 1024;
+// How long lanes that wait to converge wait for each lane that is in a loop.
+constexpr unsigned yields_that_make_a_spin = 8;
+
+// Whether it takes the lanes that happen to come, and not those of a mask.
+bool converges(const warp_request& request) noexcept {
+  return request.operation == warp_operation::converge || request.operation == warp_operation::keep_step;
+}
+
+bool is_same_place(const warp_request& a, const warp_request& b) noexcept {
+  return a.operation == b.operation && a.operand == b.operand;
+}
+
+bool is_behind(const worker& a, const worker& b) noexcept {
+  if (a.site.line != b.site.line) return a.site.line < b.site.line;
+  return a.request.operation == warp_operation::keep_step &&
+         b.request.operation == warp_operation::keep_step && a.request.operand < b.request.operand;
+}
 
 bool is_less(std::uint64_t a, std::uint64_t b) noexcept {
   return static_cast<std::int64_t>(a) < static_cast<std::int64_t>(b);
@@ -28,28 +41,42 @@ unsigned warp::select(unsigned lanes, Predicate predicate) const noexcept {
   return selected;
 }
 
-void warp::arrive(unsigned lane, worker& arrival, worker_queue& ready) noexcept {
-  waiters_[lane] = &arrival;
-  waiting_ |= 1U << lane;
-  try_meeting(arrival.request, lanes_, ready);
+template <class Predicate>
+bool warp::holds_for_all(unsigned lanes, Predicate predicate) const noexcept {
+  while (lanes != 0 && predicate(first_of(lanes).request)) lanes &= lanes - 1;
+  return lanes == 0;
 }
 
-void warp::settle(unsigned elsewhere, unsigned running, worker_queue& ready) noexcept {
-  const unsigned live = waiting_ | elsewhere;
+void warp::meet(const warp_request& request, worker_queue& ready) noexcept {
+  if (!converges(request)) {
+    try_meeting(request, lanes_, ready);
+  } else if (holds_for_all(lanes_, [&](const warp_request& each) { return is_same_place(each, request); })) {
+    convergences_ = 0;
+    release(lanes_, ready);
+  }
+}
+
+void warp::settle(const other_lanes& others, worker_queue& ready) noexcept {
+  if (waiting_ == 0) return;
+  const unsigned live = waiting_ | others.live;
   bool has_met = false;
   for (unsigned rest = waiting_; rest != 0; rest &= (rest - 1) & waiting_) {
     has_met |= try_meeting(first_of(rest).request, live, ready);
   }
-  if (!has_met && running == 0) converge(ready);
+  if (std::exchange(settled_, waiting_) != waiting_) yields_ = 0;
+  if (has_met || others.running != 0) return;
+  if (yields_ < yields_that_make_a_spin * count_lanes(others.looping & ~spinning_)) return;
+  spinning_ |= others.looping;
+  converge(ready);
 }
 
 bool warp::try_meeting(const warp_request& request, unsigned live, worker_queue& ready) noexcept {
   const unsigned expected = request.mask & live;
-  if (request.operation == warp_operation::converge || (expected & ~waiting_) != 0) return false;
+  if (converges(request) || (expected & ~waiting_) != 0) return false;
   const auto agrees = [&](const warp_request& other) {
     return other.operation == request.operation && (other.mask & live) == expected;
   };
-  if (select(expected, agrees) != expected) return false;
+  if (!holds_for_all(expected, agrees)) return false;
   if (running_observer)
     running_observer->lanes_meet(rank_in_block(first_of(expected).thread) / lanes_per_warp, request.mask);
   release(expected, ready);
@@ -59,16 +86,15 @@ bool warp::try_meeting(const warp_request& request, unsigned live, worker_queue&
 // Only the lanes that are furthest behind in the source go on, so that they can catch up with the others
 // where a branch ends. If they never do, they may be waiting for the others, which then get a turn too.
 void warp::converge(worker_queue& ready) noexcept {
-  unsigned held =
-      select(waiting_, [](const warp_request& each) { return each.operation == warp_operation::converge; });
+  unsigned held = select(waiting_, converges);
   const bool is_everyones_turn = held != 0 && ++convergences_ % convergences_per_full_turn == 0;
   while (held != 0) {
     const worker* hindmost = &first_of(held);
     for (unsigned rest = held; rest != 0; rest &= rest - 1) {
-      if (first_of(rest).site.line < hindmost->site.line) hindmost = &first_of(rest);
+      if (is_behind(first_of(rest), *hindmost)) hindmost = &first_of(rest);
     }
     const unsigned same_path =
-        select(held, [&](const warp_request& each) { return each.operand == hindmost->request.operand; });
+        select(held, [&](const warp_request& each) { return is_same_place(each, hindmost->request); });
     release(same_path, ready);
     held &= ~same_path;
     if (held == 0) convergences_ = 0;
@@ -99,6 +125,7 @@ std::uint64_t warp::combine(warp_operation operation, unsigned lanes) const noex
 
 void warp::release(unsigned lanes, worker_queue& ready) noexcept {
   const warp_operation operation = first_of(lanes).request.operation;
+  worker_queue released;
   const std::uint64_t common = combine(operation, lanes);
   for (unsigned rest = lanes; rest != 0; rest &= rest - 1) {
     worker& each = first_of(rest);
@@ -110,9 +137,12 @@ void warp::release(unsigned lanes, worker_queue& ready) noexcept {
     } else if (operation == warp_operation::shuffle && (lanes >> own.source_lane & 1) != 0) {
       each.result.value = waiters_[own.source_lane]->request.operand;
     }
-    ready.push(each);
+    released.push(each);
   }
+  ready.append(released);
   waiting_ &= ~lanes;
+  spinning_ &= ~lanes;
+  settled_ = 0;
 }
 
 }  // namespace cuguard::detail::emulator

@@ -1,6 +1,6 @@
 #include "rewriter/declarator.hpp"
-#include "rewriter/device_code.hpp"
 #include "rewriter/passes.hpp"
+#include "rewriter/volatile_names.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {
@@ -38,26 +38,47 @@ bool compares_order(const source& code, token_range condition) {
   return false;
 }
 
-void rewrite_for(source& code, token_range header) {
+bool uses_volatile(const source& code, token_range range, const volatile_names& names) {
+  for (std::size_t i = range.begin; i < range.end; ++i) {
+    if (code[i].is("volatile") || names.is_use(i)) return true;
+  }
+  return false;
+}
+
+void rewrite_for(source& code, token_range header, const volatile_names& names) {
   const std::size_t first = next_semicolon(code, header);
   const std::size_t second = next_semicolon(code, {first + 1, header.end});
   if (second >= header.end) return;  // A loop over a range.
   const bool has_step = second + 1 != header.end;
-  if (has_step && compares_order(code, {first + 1, second})) return;  // A counted loop.
+  const bool is_counted = has_step && compares_order(code, {first + 1, second}) &&
+                          !uses_volatile(code, {first + 1, header.end}, names);
+  if (is_counted) return;
   code.insert_after(second, hook() + (has_step ? ", " : ""));
+}
+
+// Only a jump back can make a loop.
+void rewrite_goto(source& code, std::size_t keyword, token_range body) {
+  if (!code[keyword + 2].is(";")) return;
+  for (std::size_t i = body.begin; i < keyword; ++i) {
+    if (!code[i].is(code[keyword + 1].text) || !code[i + 1].is(":")) continue;
+    code.insert_before(keyword, "{ " + hook() + "; ");
+    return code.insert_after(keyword + 2, " }");
+  }
 }
 
 }  // namespace
 
 void rewrite_loops(source& code) {
   for (const device_function& function : find_device_functions(code)) {
+    const volatile_names names(code, function);
     for (std::size_t i = function.body.begin; i < function.body.end; ++i) {
+      if (code[i].is("goto")) rewrite_goto(code, i, function.body);
       if (!code[i].is_any({"while", "for"}) || !code[i + 1].is("(")) continue;
       const token_range header{i + 2, code.closer(i + 1)};
       if (code[i].is("while")) {
         rewrite_while(code, i, header);
       } else {
-        rewrite_for(code, header);
+        rewrite_for(code, header, names);
       }
     }
   }

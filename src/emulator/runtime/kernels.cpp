@@ -1,5 +1,8 @@
 #include "runtime/kernels.hpp"
 
+#include <algorithm>
+#include <cuguard/emulator/lanes.hpp>
+
 namespace cuguard::detail::emulator {
 namespace {
 
@@ -38,6 +41,23 @@ unsigned most_threads(const kernel_signature& signature) noexcept {
 kernel_settings& settings_of(machine& m, const void* kernel) {
   signature_of(kernel);
   return m.current_device().kernels[kernel];
+}
+
+int blocks_per_multiprocessor(machine& m, const void* kernel, int threads, std::size_t shared_bytes) {
+  require(threads > 0);
+  const auto wanted = static_cast<std::size_t>(threads);
+  if (wanted > most_threads(signature_of(kernel)) ||
+      shared_bytes > settings_of(m, kernel).dynamic_shared_limit)
+    return 0;
+  const auto round_up = [](std::size_t amount, std::size_t unit) {
+    return (amount + unit - 1) / unit * unit;
+  };
+  const std::size_t shared_taken =
+      round_up(shared_bytes, limits::shared_unit) + limits::reserved_shared_bytes;
+  return static_cast<int>(
+      std::min<std::size_t>({limits::blocks_per_multiprocessor,
+                             limits::threads_per_multiprocessor / round_up(wanted, lanes_per_warp),
+                             limits::shared_bytes_per_multiprocessor / shared_taken}));
 }
 
 }  // namespace cuguard::detail::emulator

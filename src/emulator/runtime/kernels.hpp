@@ -20,4 +20,7 @@ unsigned most_threads(const kernel_signature& signature) noexcept;
 /// What `cudaFuncSetAttribute` has set on the current device. Fails the call like `signature_of`.
 kernel_settings& settings_of(machine& m, const void* kernel);
 
+/// A kernel's registers and static shared memory are unknown here, and limit nothing.
+int blocks_per_multiprocessor(machine& m, const void* kernel, int threads, std::size_t shared_bytes);
+
 }  // namespace cuguard::detail::emulator

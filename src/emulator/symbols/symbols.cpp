@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <map>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -62,6 +63,8 @@ class symbol_table {
 
 const symbol_table& table_of(const module_position& position) {
   static auto& tables = *new std::map<std::string, symbol_table>;
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
   return tables.try_emplace(position.path, position.path).first->second;
 }
 

@@ -28,7 +28,6 @@ std::optional<module_position> find_module(const void* address);
 bool is_static_address(const void* address);
 
 /// The function or variable that starts at `address`. Unlike `dladdr`, this knows `static` ones too.
-/// The caller holds the machine's lock.
 symbol find_symbol(const void* address);
 /// The same for one that holds `address`.
 symbol find_symbol_around(const void* address);

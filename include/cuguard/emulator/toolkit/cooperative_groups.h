@@ -1,7 +1,7 @@
 // Stands in for the toolkit's header, which only nvcc can compile.
 #pragma once
 
-#include <cuguard/emulator/groups.hpp>
+#include <cuguard/emulator/tiles.hpp>
 
 namespace cooperative_groups {
 
