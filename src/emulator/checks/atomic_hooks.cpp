@@ -2,6 +2,7 @@
 #include <mutex>
 
 #include "checks/hooks.hpp"
+#include "device/host_loads.hpp"
 
 namespace cuguard::detail::emulator {
 namespace {
@@ -48,6 +49,7 @@ template <class T>
 T atomic_load(const volatile T* address, int order, const void* from) noexcept {
   // This is how libcu++ waits, in loops that the rewriter leaves alone. A static's guard is a single byte.
   if (order != __ATOMIC_RELAXED && sizeof(T) > 1) note_spin();
+  if (!in_kernel()) note_host_load(address);
   note_access<trait::atomic, sizeof(T)>(address, from);
   return load_value(address);
 }

@@ -9,6 +9,7 @@
 #include "checks/findings.hpp"
 #include "device/settings.hpp"
 #include "runtime/machine.hpp"
+#include "runtime/self_start.hpp"
 #include "runtime/status.hpp"
 
 // What `at_quick_exit` calls. glibc passes these handlers the status, which the standard's cannot learn.
@@ -25,7 +26,7 @@ void run_remaining_work(machine& m) {
   const std::lock_guard lock(m.lock);
   try {
     // A host function may use what `main` has taken with it.
-    if (!m.work.has_queued_host_function()) m.work.wait(m.work.all_work());
+    if (m.work.host_functions().empty()) m.work.wait(m.work.all_work());
   } catch (const failure&) {  // NOLINT(bugprone-empty-catch): what lost the context has been reported.
   }
   note_all_finished();
@@ -33,6 +34,7 @@ void run_remaining_work(machine& m) {
 
 // glibc lets a handler exit again: the remaining handlers and destructors still run, under the new status.
 void finish_at_exit(int status, void* erased) {
+  stop_watching_queued_work();
   if (checks_are_on() && !are_findings_kept() && !is_forked_child && !in_kernel()) {
     // On a thread that can be left behind, since a kernel may never end.
     std::packaged_task<void(machine&)> task(run_remaining_work);
@@ -55,6 +57,7 @@ void watch_for_process_end(machine& m) {
   // The parent's work and faults are the parent's.
   pthread_atfork(nullptr, nullptr, [] {
     is_forked_child = true;
+    stop_watching_queued_work();
     forget_findings();
   });
 }

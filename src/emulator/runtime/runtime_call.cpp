@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/host_call.hpp"
+#include "runtime/self_start.hpp"
 #include "runtime/variables.hpp"
 
 namespace cuguard::detail::emulator {
@@ -50,9 +51,11 @@ cudaError_t attempt(needs need, cudaError_t (*invoke)(void*, machine&), void* bo
   if (host_call::is_caller() && need != needs::context_from_any_thread) return cudaErrorNotPermitted;
   try {
     machine& m = machine::instance();
+    const call_in_progress call;
     std::unique_lock lock(m.lock);
     admit(m, need);
     const cudaError_t status = invoke(body, m);
+    watch_queued_work(m);
     destroy_user_objects(m, lock);
     return status;
   } catch (const failure& failed) {

@@ -80,12 +80,14 @@ std::vector<mark> scheduler::all_work() const {
   return goals;
 }
 
-bool scheduler::has_queued_host_function() const {
-  return std::any_of(busy_.begin(), busy_.end(), [](const auto& entry) {
-    const auto& queue = entry.second->queue;
-    return std::any_of(queue.begin(), queue.end(),
-                       [](const operation& each) { return each.host_function != nullptr; });
-  });
+std::vector<mark> scheduler::host_functions() const {
+  std::vector<mark> goals;
+  for (const auto& [id, busy] : busy_) {
+    for (std::size_t i = 0; i < busy->queue.size(); ++i) {
+      if (busy->queue[i].host_function) goals.push_back({busy, busy->completed + i + 1});
+    }
+  }
+  return goals;
 }
 
 // Only what the program has waited for has run, so work that is no longer queued comes first.
@@ -139,6 +141,12 @@ bool scheduler::query(const std::vector<mark>& goals, poll_history& polls) {
   if (are_reached(goals)) return true;
   if (polls.submission != submissions_) polls = {submissions_, 0};
   return ++polls.queries >= queries_that_make_a_loop && advance(goals, patience::until_stalled);
+}
+
+bool scheduler::approach(const std::vector<mark>& goals) {
+  if (advance(goals, patience::until_stalled)) return true;
+  pause();
+  return false;
 }
 
 bool scheduler::advance(const std::vector<mark>& goals, patience how_long) {

@@ -23,13 +23,17 @@ class scheduler {
   void wait(const std::vector<mark>& goals);
   /// Whether the goals are reached. Only a polling loop makes them come closer.
   bool query(const std::vector<mark>& goals, poll_history& polls);
+  /// Like `wait`, but returns false if a kernel spins or a host function blocks.
+  bool approach(const std::vector<mark>& goals);
 
   /// What waiting for a stream, or a device, waits for.
   std::vector<mark> work_of(stream& target) const;
   std::vector<mark> work_of(int device) const;
   std::vector<mark> all_work() const;
+  /// The ends of the queued host functions.
+  std::vector<mark> host_functions() const;
 
-  bool has_queued_host_function() const;
+  bool is_idle() const noexcept { return busy_.empty(); }
 
   /// The error that lost the context, if any.
   cudaError_t sticky_error() const noexcept { return sticky_error_; }
