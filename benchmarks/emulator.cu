@@ -89,6 +89,50 @@ void product_checked(benchmark::State& state) {
   if (cuguard::load(c) != side) state.SkipWithError("wrong product");
 }
 
+constexpr unsigned waiting_blocks = 512;
+constexpr unsigned waiting_threads = 256;
+constexpr int rounds = 16;
+
+__global__ void plain_stores(int* out) {
+  __shared__ int cells[waiting_threads];
+  cells[threadIdx.x] = 1;
+  for (int round = 0; round < rounds; ++round) {
+    __syncthreads();
+    const int other = cells[threadIdx.x ^ 1];
+    __syncthreads();
+    cells[threadIdx.x] += other;
+  }
+  out[threadIdx.x] = cells[threadIdx.x];
+}
+
+__global__ void volatile_stores(int* out) {
+  __shared__ volatile int cells[waiting_threads];
+  cells[threadIdx.x] = 1;
+  for (int round = 0; round < rounds; ++round) {
+    __syncthreads();
+    const int other = cells[threadIdx.x ^ 1];
+    __syncthreads();
+    cells[threadIdx.x] += other;
+  }
+  out[threadIdx.x] = cells[threadIdx.x];
+}
+
+__global__ void shuffles(int* out) {
+  int own = 1;
+  for (int round = 0; round < rounds; ++round) own += __shfl_xor_sync(~0U, own, 1 + round);
+  out[threadIdx.x] = own;
+}
+
+// In each kernel, every round doubles a thread's value.
+void waiting(benchmark::State& state, void (*kernel)(int*)) {
+  cuguard::device_buffer<int> out(waiting_threads);
+  for ([[maybe_unused]] auto iteration : state) {
+    cuguard::launch(kernel, {waiting_blocks, waiting_threads}, out);
+    cuguard::synchronize();
+  }
+  if (cuguard::load(out) != 1 << rounds) state.SkipWithError("wrong sum");
+}
+
 __global__ void nothing(cuguard::device_span<float>) {}
 
 void empty_launch(benchmark::State& state) {
@@ -126,6 +170,9 @@ BENCHMARK(saxpy_plain)->Unit(benchmark::kMillisecond);
 BENCHMARK(saxpy_checked)->Unit(benchmark::kMillisecond);
 BENCHMARK(product_plain)->Unit(benchmark::kMillisecond);
 BENCHMARK(product_checked)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(waiting, barriers, plain_stores)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(waiting, barriers_and_volatile_stores, volatile_stores)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(waiting, shuffles, shuffles)->Unit(benchmark::kMillisecond);
 BENCHMARK(empty_launch)->ArgName("MiB")->Arg(1)->Arg(1024)->Unit(benchmark::kMicrosecond);
 
 }  // namespace
