@@ -2,12 +2,7 @@
 #pragma once
 
 #include <cuguard/borrow.hpp>
-
-#ifdef CUGUARD_EMULATOR
-#include <cuguard/detail/thrust_emulated.hpp>
-#else
-#include <cuguard/detail/thrust_cuda.hpp>
-#endif
+#include <cuguard/detail/thrust_policy.hpp>
 
 #include <thrust/iterator/iterator_traits.h>
 
@@ -38,13 +33,13 @@ inline detail::thrust_system::policy exec_policy(stream_ref on = {}, detail::sit
 /// A span over the vector's elements, valid until it reallocates. As with `borrow`, only bounds are checked.
 template <class T, class Allocator>
 device_span<T> view(thrust::device_vector<T, Allocator>& vector, detail::site at = detail::site::here()) {
-  return detail::thrust_system::borrow_elements<T>(vector, at);
+  return borrow("device_vector", thrust::raw_pointer_cast(vector.data()), vector.size(), at);
 }
 
 template <class T, class Allocator>
 device_span<const T> view(const thrust::device_vector<T, Allocator>& vector,
                           detail::site at = detail::site::here()) {
-  return detail::thrust_system::borrow_elements<const T>(vector, at);
+  return borrow("device_vector", thrust::raw_pointer_cast(vector.data()), vector.size(), at);
 }
 
 template <class T, class Allocator>

@@ -2,6 +2,7 @@
 cuguard_add_emulated_library(accesses_library SHARED library.cu)
 cuguard_add_suite(accesses
   arrays_test.cu
+  cccl_test.cu
   ordering_test.cu
   plain_program_test.cpp
   pointers_test.cu

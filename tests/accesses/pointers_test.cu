@@ -207,6 +207,19 @@ TEST_F(WildPointers, AMisalignedPointerIsAFault) {
       {"offset 2 of an allocation of 16 bytes needs an alignment of 4 bytes", entry("at", "fetch")});
 }
 
+struct alignas(64) line_of_ints {
+  int values[16];
+};
+
+__global__ void fetch_last(const line_of_ints* line, int* out) { *out = line->values[15]; }
+
+TEST_F(WildPointers, NoAccessNeedsMoreThanSixteenBytesOfAlignment) {
+  const raw<char> bytes(128);
+  const raw<int> out(1);
+  fetch_last<<<1, 1>>>(reinterpret_cast<line_of_ints*>(bytes + 16), out);
+  EXPECT_TRUE(nothing_is_found());
+}
+
 TEST_F(WildPointers, AVeryFarIndexIsOutOfBounds) {
   const raw<int> in(4), out(1);
   expect_fatal_fault(

@@ -7,6 +7,8 @@ endif()
 cuguard_add_emulated_executable(conformance_emulated ${sources})
 target_link_libraries(conformance_emulated PRIVATE GTest::gtest_main)
 cuguard_discover_tests(conformance emulated)
+# Thrust's device_reference binds a reference to a null pointer.
+target_compile_options(conformance_emulated PRIVATE -fno-sanitize=null)
 
 # On a card the tests of cuBLAS need that library, so they are a program of their own.
 list(FILTER sources EXCLUDE REGEX "/cublas_test\\.cu$")
@@ -18,4 +20,6 @@ endif()
 
 add_executable(conformance_gpu ${sources})
 target_link_libraries(conformance_gpu PRIVATE GTest::gtest_main)
+# g++ raises that warning inside CUB's scans.
+target_compile_options(conformance_gpu PRIVATE --extended-lambda -Xcompiler=-Wno-maybe-uninitialized)
 cuguard_add_gpu_test(conformance.gpu $<TARGET_FILE:conformance_gpu>)

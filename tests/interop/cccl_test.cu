@@ -2,12 +2,10 @@
 
 #include "support/expect.hpp"
 
-#ifndef CUGUARD_EMULATOR
 #include <cub/block/block_load.cuh>
 #include <cub/block/block_reduce.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
-#endif
 #ifdef WITH_CUBLAS
 #include <cublas_v2.h>
 #endif
@@ -70,7 +68,6 @@ TEST(Cccl, ConvertsStreams) {
   EXPECT_EQ(from_cccl(cuda::stream_ref(cudaStream_t{})).get(), cuguard::stream_ref().get());
 }
 
-#ifndef CUGUARD_EMULATOR
 /// Calls a device algorithm twice, as CUB asks: for the size of its scratch space, and then to run.
 template <class Algorithm>
 void with_scratch(Algorithm algorithm) {
@@ -130,7 +127,6 @@ TEST(Cub, ReportsAnOverrunInABlockAlgorithm) {
   cuguard::launch(block_sum, {1, 64}, total, x);
   EXPECT_REPORT(support::caught_by_waiting(), out_of_bounds, "index 127 of \"x\"");
 }
-#endif
 #endif
 
 #ifdef WITH_CUBLAS

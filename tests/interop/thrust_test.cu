@@ -220,13 +220,11 @@ template <class Vector>
 constexpr bool has_view<Vector, std::void_t<decltype(cuguard::view(std::declval<Vector>()))>> = true;
 static_assert(has_view<thrust::device_vector<int>&> && !has_view<thrust::device_vector<int>>);
 
-#ifndef CUGUARD_EMULATOR
 TEST(Thrust, GivesKernelsAViewOfAVector) {
   thrust::device_vector<int> v(3);
   cuguard::launch(support::iota<int>, cuguard::cover(v.size()), cuguard::view(v));
   EXPECT_EQ(to_vector(cuguard::view(std::as_const(v))), (ints{0, 1, 2}));
 }
-#endif
 
 #if CUGUARD_CHECKS
 TEST(Thrust, ThrowsABadIndexFromTheAlgorithm) {

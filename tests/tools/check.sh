@@ -120,8 +120,6 @@ unsupported() {
   expect_in output 'refused.cu:2:.*textures and surfaces are not supported'
   expect_in output 'refused.cu:3:.*textures and surfaces are not supported'
   expect_in output 'refused.cu:4:.*launching a kernel from device code is not supported'
-
-  refuses 'CUB is not supported' '#include <cub/block/block_reduce.cuh>'
 }
 
 thrust() {

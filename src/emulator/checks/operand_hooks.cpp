@@ -57,8 +57,11 @@ void cuguard_hook_shift_out_of_bounds(const checked_operands* operands, std::uin
 }
 
 void cuguard_hook_type_mismatch_v1(const checked_pointer* pointer, std::uintptr_t address) noexcept {
-  tell_watch(&launch_watch::misaligned, address, std::size_t{1} << pointer->alignment_logarithm,
-             CUGUARD_CALLER);
+  // A type may ask for more than a card's widest access needs, and CUB does not give all of its own that
+  // much.
+  constexpr std::size_t widest_access = 16;
+  const std::size_t alignment = std::min(std::size_t{1} << pointer->alignment_logarithm, widest_access);
+  if (address % alignment != 0) tell_watch(&launch_watch::misaligned, address, alignment, CUGUARD_CALLER);
 }
 
 }  // extern "C"

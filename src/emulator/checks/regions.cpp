@@ -13,7 +13,7 @@ caller& current_caller() noexcept {
 
 host_place place_of_caller() {
   const caller& current = current_caller();
-  if (current.file) return {current.file, current.line};
+  if (current.file && is_users_file(current.file)) return {current.file, current.line};
   return current.by == author::program ? host_place::of_caller() : host_place();
 }
 

@@ -7,6 +7,7 @@ void rewrite(source& code, bool is_watched) {
   reject_unsupported(code);
   allow_recursion(code);
   rewrite_case_labels(code);
+  rewrite_cub_headers(code);
   rewrite_loops(code);
   rewrite_volatile_stores(code);
   rewrite_kernels(code);

@@ -29,6 +29,9 @@ void allow_recursion(source& code);
 /// Lets a `switch` in device code jump past the initialisation of a variable.
 void rewrite_case_labels(source& code);
 
+/// Makes plain C++ of what only nvcc takes in CUB's headers.
+void rewrite_cub_headers(source& code);
+
 /// Lets other threads run during each loop of device code that is not plainly a counted one.
 void rewrite_loops(source& code);
 

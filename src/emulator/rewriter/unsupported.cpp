@@ -23,14 +23,14 @@ bool follows_type(const source& code, std::size_t name) {
 }
 
 void reject_textures(source& code) {
-  // A program may have a `tex2D` of its own.
+  // A program may have a `tex2D` of its own, and CUB mentions textures in a template that few use.
   std::set<std::string_view> own;
   for (std::size_t i = 0; i < code.size(); ++i) {
     if (!code[i].is_word || !is_texture_function(code[i])) continue;
     if (follows_type(code, i)) {
       if (!code[i - 1].is("cudaError_t")) own.insert(code[i].text);
     } else if (code[i + 1].is_any({"(", "<"}) && !code[i - 1].is_any({".", "->"}) &&
-               own.count(code[i].text) == 0) {
+               own.count(code[i].text) == 0 && !code.is_in_system_header(i)) {
       code.reject(i, "textures and surfaces are not supported");
     }
   }

@@ -18,7 +18,7 @@ namespace cuguard::detail::emulator {
 namespace {
 
 constexpr std::size_t most_lines_shown = 3;
-constexpr std::size_t most_host_frames = 20;
+constexpr std::size_t most_host_frames = 48;  // Unoptimised, Thrust is 30 calls deep.
 
 using code_position = std::pair<std::string, std::uintptr_t>;
 
@@ -56,12 +56,6 @@ bool is_users_module(const std::string& path) {
   return !mentions_any(path, {"/libcuguard_emulator.", "/libc.so", "/libstdc++.so"});
 }
 
-bool is_users_file(const std::string& path) {
-  const std::string normal = std::filesystem::path(path).lexically_normal();
-  return !mentions_any(normal, {"include/cuguard/", "/usr/include/", "/include/c++/", "/include/cccl/",
-                                "/include/thrust/", "/include/cuda/", "-linux/include/", "/cuda/include/"});
-}
-
 // The output has each address, and then a `file:line` for it and for each function that it was inlined into.
 void look_up(const std::string& module, const std::vector<std::uintptr_t>& offsets,
              std::map<code_position, std::vector<source_line>>& known) {
@@ -81,15 +75,22 @@ void look_up(const std::string& module, const std::vector<std::uintptr_t>& offse
       lines = &known[{module, std::strtoull(line.c_str(), nullptr, 16)}];
     } else if (const long number = std::strtol(&line[colon + 1], nullptr, 10); number != 0 && lines) {
       line.resize(colon);
-      if (is_users_file(line)) lines->push_back({line, static_cast<int>(number)});
+      lines->push_back({line, static_cast<int>(number)});
     }
   }
 }
 
 }  // namespace
 
+bool is_users_file(const std::string& path) {
+  const std::string normal = std::filesystem::path(path).lexically_normal();
+  return !mentions_any(
+      normal, {"include/cuguard/", "/usr/include/", "/include/c++/", "/include/cccl/", "/include/cub/",
+               "/include/thrust/", "/include/cuda/", "-linux/include/", "/cuda/include/"});
+}
+
 std::string user_lines::text() const {
-  if (innermost_first.empty()) return "an unknown line";
+  if (innermost_first.empty()) return has_library_lines ? "library code" : "an unknown line";
   std::string result;
   for (std::size_t i = 0; i < std::min(innermost_first.size(), most_lines_shown); ++i) {
     const auto& [file, number] = innermost_first[i];
@@ -115,8 +116,11 @@ user_lines find_user_lines(const std::vector<const void*>& return_addresses) {
   auto& lines = found.innermost_first;
   for (const code_position& call : calls) {
     for (const source_line& line : known[call]) {
-      if (lines.empty() || lines.back().number != line.number || lines.back().file != line.file)
+      if (!is_users_file(line.file)) {
+        found.has_library_lines = true;
+      } else if (lines.empty() || lines.back().number != line.number || lines.back().file != line.file) {
         lines.push_back(line);
+      }
     }
   }
   return found;

@@ -15,11 +15,15 @@ struct source_line {
 /// standard library are left out.
 struct user_lines {
   std::vector<source_line> innermost_first;
+  /// Whether lines were left out. A kernel of CUB, for one, has no others.
+  bool has_library_lines = false;
 
   source_line innermost() const { return innermost_first.empty() ? source_line{} : innermost_first.front(); }
   /// `helper.cuh:5, called from scan.cu:20`.
   std::string text() const;
 };
+
+bool is_users_file(const std::string& path);
 
 /// Asks `addr2line`, once for each address. The caller holds the machine's lock.
 user_lines find_user_lines(const std::vector<const void*>& return_addresses);

@@ -123,7 +123,9 @@ std::string plain_name(const symbol& named) {
     --end;
     depth += (name[end] == ')') - (name[end] == '(');
   } while (depth != 0 && end != 0);
-  return name.substr(0, end);
+  constexpr std::size_t longest_name = 120;  // Those of Thrust's and CUB's kernels fill a screen.
+  const std::size_t arguments = name.find('<');
+  return end > longest_name && arguments < end ? name.substr(0, arguments) + "<...>" : name.substr(0, end);
 }
 
 }  // namespace cuguard::detail::emulator

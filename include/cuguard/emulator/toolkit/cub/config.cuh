@@ -1,3 +1,12 @@
-// Shadows the header of the same name, to say at build time what the emulator cannot run.
+// Every header of CUB includes this one, so what its kernels need of nvcc is added here.
 #pragma once
-#error "cuguard emulator: CUB is not supported, and Thrust only with THRUST_DEVICE_SYSTEM_CPP"
+#pragma GCC system_header
+
+// The emulated device's, whatever `CUGUARD_EMULATOR_ARCH` says: CUB's host code and kernels must agree on it.
+#define CUB_PTX_ARCH 900
+
+#include_next <cub/config.cuh>
+
+#ifdef CUGUARD_KERNEL_LANGUAGE
+#include <cuguard/emulator/ptx.hpp>
+#endif

@@ -1,7 +1,6 @@
-// How Thrust runs on a GPU: its own CUDA back end, with the library's streams, pool and waits.
+// The policy that runs Thrust's CUDA back end with the library's streams, pool and waits.
 #pragma once
 
-#include <cuguard/borrow.hpp>
 #include <cuguard/device_buffer.hpp>
 #include <cuguard/stream.hpp>
 
@@ -13,15 +12,13 @@
 #include <map>
 #include <mutex>
 
-#if THRUST_DEVICE_SYSTEM != THRUST_DEVICE_SYSTEM_CUDA
+#if THRUST_DEVICE_SYSTEM != THRUST_DEVICE_SYSTEM_CUDA && !defined(CUGUARD_EMULATOR)
 #error "cuguard: Thrust's device system must be CUDA, since the others cannot reach device memory"
 #endif
 
 namespace cuguard::detail {
 inline namespace CUGUARD_MODE {
 namespace thrust_system {
-
-using tag = thrust::device_system_tag;
 
 /// Owns the scratch memory of running algorithms. Thrust copies policies freely, also in code compiled for
 /// the device, so they can own nothing.
@@ -54,6 +51,7 @@ class temporaries {
 /// Thrust finds the friends, and the two functions that follow the class, by argument-dependent lookup.
 class policy : public thrust::cuda::execution_policy<policy> {
  public:
+  policy() : policy({}, {}) {}
   policy(stream_ref on, site at) : on_(on), handle_(on.get()), at_(at) {}
 
   void* allocate(std::size_t bytes) const {
@@ -86,10 +84,13 @@ void return_temporary_buffer(policy&, Pointer memory, std::ptrdiff_t) {
   temporaries::all().remove(thrust::raw_pointer_cast(memory));
 }
 
-template <class T, class Vector>
-device_span<T> borrow_elements(Vector& vector, site at) {
-  return borrow("device_vector", thrust::raw_pointer_cast(vector.data()), vector.size(), at);
-}
+/// The system of the library's iterators, from which a call without a policy gets one. On the emulator such a
+/// call too throws the faults of its kernels at once.
+#ifdef CUGUARD_EMULATOR
+using tag = policy;
+#else
+using tag = thrust::device_system_tag;
+#endif
 
 }  // namespace thrust_system
 }  // namespace CUGUARD_MODE
