@@ -34,7 +34,7 @@ template <class Problem, class T>
 using version = std::vector<T> (*)(const Problem&);
 
 /// The exit status: 0 if the cuguard version gives no warning, is within `tolerance` of the reference, and
-/// equals the raw version exactly. `run_raw` may be null.
+/// equals the raw version exactly.
 template <class Problem, class T, class U>
 int compare(const Problem& problem, version<Problem, T> run_raw, version<Problem, T> run_cuguard,
             const std::vector<U>& reference, double tolerance) {
@@ -49,6 +49,6 @@ int compare(const Problem& problem, version<Problem, T> run_raw, version<Problem
   std::printf("  %zu values with a sum of %.10g; %d warnings\n", result.size(),
               std::accumulate(result.begin(), result.end(), 0.0), warnings);
   const bool correct = agrees("the CPU reference", result, reference, tolerance);
-  const bool same = run_raw == nullptr || agrees("the raw version", result, run_raw(problem), 0);
+  const bool same = agrees("the raw version", result, run_raw(problem), 0);
   return correct && same && warnings == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
