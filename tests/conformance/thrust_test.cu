@@ -8,6 +8,7 @@
 #include <thrust/system_error.h>
 #include <thrust/transform.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -64,6 +65,15 @@ TEST(Thrust, RunsInStreamOrder) {
   triple_without_waiting(values, stream);
   EXPECT_EQ(thrust::reduce(thrust::cuda::par.on(stream), values.data(), values.data() + 100), 3 * 4950);
   EXPECT_SUCCESS(cudaStreamDestroy(stream));
+}
+
+TEST(Thrust, SortsALongRange) {
+  ints values(1000);
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<int>(i * 7919 % 1009);
+  thrust::device_vector<int> vector = values;
+  thrust::sort(vector.begin(), vector.end());
+  std::sort(values.begin(), values.end());
+  EXPECT_EQ(contents(vector), values);
 }
 
 TEST(Thrust, SortsFloatsWithANanLast) {

@@ -22,10 +22,11 @@ std::vector<std::string> access_hooks() {
   return hooks;
 }
 
-// Whether the file has a body for that function, other than the placement forms of `new`.
+// Whether the file has a body for that global function, other than the placement forms of `new`.
 bool defines(const source& code, std::string_view name) {
   for (std::size_t i = 0; i < code.size(); ++i) {
-    if (!code[i].is(name) || !code[i - 1].is_any({"*", "operator"})) continue;
+    if (code[i].is("{") && !code[i - 2].is("extern")) i = code.closer(i);
+    if (!code[i].is(name) || !code[i - 1].is_any({"*", "operator"}) || code[i - 2].is("::")) continue;
     const std::size_t open = code[i + 1].is("[") ? i + 3 : i + 1;
     const std::size_t close = code.closer(open);
     const bool is_placement = name == "new" && code.find({open + 1, close}, {","}) != close;
