@@ -4,6 +4,8 @@
 
 #if CUDART_VERSION < 13000
 
+#include "api/per_thread_stream.hpp"
+
 cudaError_t cudaMemPrefetchAsync(const void*, size_t, cudaMemLocation, unsigned, cudaStream_t);
 cudaError_t cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, cudaMemLocation);
 cudaError_t cudaStreamGetCaptureInfo(cudaStream_t, cudaStreamCaptureStatus*, unsigned long long*,
@@ -27,9 +29,9 @@ cudaMemLocation location_of(int device) {
   return {device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, device};
 }
 
-cudaStream_t per_thread(cudaStream_t stream) { return stream ? stream : cudaStreamPerThread; }
-
 }  // namespace
+
+using cuguard::detail::emulator::per_thread;
 
 extern "C" {
 

@@ -91,7 +91,7 @@ constexpr error_text error_texts[] = {
 };
 #undef CUGUARD_ERROR
 
-error_text text_of(cudaError_t status) {
+error_text text_of_error(cudaError_t status) {
   for (const error_text& text : error_texts) {
     if (text.status == status) return text;
   }
@@ -103,9 +103,9 @@ error_text text_of(cudaError_t status) {
 
 using namespace cuguard::detail::emulator;
 
-const char* cudaGetErrorName(cudaError_t error) { return text_of(error).name; }
+const char* cudaGetErrorName(cudaError_t error) { return text_of_error(error).name; }
 
-const char* cudaGetErrorString(cudaError_t error) { return text_of(error).description; }
+const char* cudaGetErrorString(cudaError_t error) { return text_of_error(error).description; }
 
 cudaError_t cudaPeekAtLastError() {
   if (const cudaError_t lasting = lasting_error()) host_thread::current().last_error = lasting;

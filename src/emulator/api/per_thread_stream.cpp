@@ -1,13 +1,11 @@
 // The names under which a file with a per-thread default stream calls the functions that take a stream.
+#include "api/per_thread_stream.hpp"
+
 #include <cuda_runtime_api.h>
 
 #include <utility>
 
-namespace {
-
-cudaStream_t per_thread(cudaStream_t stream) { return stream ? stream : cudaStreamPerThread; }
-
-}  // namespace
+using cuguard::detail::emulator::per_thread;
 
 extern "C" {
 
