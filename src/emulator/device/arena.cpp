@@ -49,6 +49,8 @@ arena::arena(std::size_t bytes, layout spacing, host_access host)
       reinterpret_cast<std::byte*>(round_up(reinterpret_cast<std::uintptr_t>(mapping), granule) + granule);
   madvise(base_, size_, is_sparse() ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
   if (is_sparse()) madvise(base_, size_, MADV_DONTDUMP);
+  // At exit valgrind searches all accessible memory for pointers, which would take minutes.
+  valgrind::mark_inaccessible(base_, size_);
   add_gap(0, size_);
   is_open_.resize(size_ / granule);
   // A signal handler appends to this, and must not allocate.
@@ -94,6 +96,7 @@ void* arena::allocate(std::size_t bytes) {
   high_water_ = std::max(high_water_, round_up(offset + needed, granule));
 
   std::byte* const address = base_ + offset + margin;
+  valgrind::mark_written(address, footprint(bytes));
   if (is_sparse()) return address;
   asan::poison(base_ + offset, margin);
   asan::poison(address + bytes, footprint(bytes) - bytes + margin);

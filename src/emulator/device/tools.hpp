@@ -53,6 +53,19 @@ inline void register_stack([[maybe_unused]] const void* lowest, [[maybe_unused]]
 #endif
 }
 
+inline void mark_inaccessible([[maybe_unused]] const void* address,
+                              [[maybe_unused]] std::size_t bytes) noexcept {
+#ifdef VALGRIND_MAKE_MEM_NOACCESS
+  static_cast<void>(VALGRIND_MAKE_MEM_NOACCESS(address, bytes));
+#endif
+}
+
+inline void mark_written([[maybe_unused]] const void* address, [[maybe_unused]] std::size_t bytes) noexcept {
+#ifdef VALGRIND_MAKE_MEM_DEFINED
+  static_cast<void>(VALGRIND_MAKE_MEM_DEFINED(address, bytes));
+#endif
+}
+
 inline void mark_unwritten([[maybe_unused]] const void* address,
                            [[maybe_unused]] std::size_t bytes) noexcept {
 #ifdef VALGRIND_MAKE_MEM_UNDEFINED
