@@ -31,6 +31,8 @@
 
 #pragma clang force_cuda_host_device begin
 #include <cuguard/emulator/prelude.hpp>
+
+#include <cooperative_groups.h>
 #pragma clang force_cuda_host_device end
 
 // Thrust and libcu++ must find a host compiler.

@@ -42,6 +42,8 @@ namespace details {
 using namespace cuguard::detail::emulator;
 }
 
+// NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): CUDA's groups do so.
+
 /// Any group, whose kind is known only as the kernel runs.
 class thread_group {
  public:
@@ -203,5 +205,7 @@ class grid_group : public thread_group {
 };
 
 inline grid_group this_grid() noexcept { return {}; }
+
+// NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 }  // namespace cooperative_groups

@@ -5,6 +5,8 @@
 
 namespace cuguard::detail::emulator {
 
+// NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): CUDA's groups do so.
+
 /// A tile of up to 32 threads. Its lanes are neighbours, so ranks need no search of the mask.
 template <unsigned Size>
 class tile_in_warp : public cooperative_groups::coalesced_group {
@@ -69,6 +71,8 @@ class tile_of_warps : public cooperative_groups::thread_group {
   }
   int all(int predicate, CUGUARD_CALL_SITE) const noexcept { return any(predicate == 0, site) == 0; }
 };
+
+// NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 template <unsigned Size>
 using tile_base = std::conditional_t<(Size <= lanes_per_warp), tile_in_warp<Size>, tile_of_warps<Size>>;
