@@ -59,39 +59,58 @@ Output cross_system_copy_n(execution_policy<Device>& device, thrust::cpp::execut
   return std::copy_n(on_host.data().get(), count, result);
 }
 
+/// The policy with which to reach one element in the memory of `System`. A reference to an element has no
+/// policy, and passes a null one. So where that would have named a stream, this waits for all.
+template <class System>
+auto policy_for_element() {
+  if constexpr (std::is_base_of_v<execution_policy<System>, System>) {
+    if (!std::is_empty_v<System> && !cuguard::detail::emulator::in_kernel())
+      throw_on_error(cudaDeviceSynchronize(), "failed to synchronize");
+    return tag{};
+  } else {
+    return thrust::cpp::tag{};
+  }
+}
+
 template <class Policy, class Target, class Source>
-void assign_value(execution_policy<Policy>& policy, Target target, Source source) {
+void assign_value(execution_policy<Policy>&, Target target, Source source) {
   if (cuguard::detail::emulator::in_kernel()) {
     *thrust::raw_pointer_cast(target) = *thrust::raw_pointer_cast(source);
   } else {
-    cuda_cub::copy_n(policy, source, 1, target);
+    tag device = policy_for_element<Policy>();
+    cuda_cub::copy_n(device, thrust::raw_pointer_cast(source), 1, thrust::raw_pointer_cast(target));
   }
 }
 
 template <class TargetSystem, class SourceSystem, class Target, class Source>
-void assign_value(cross_system<TargetSystem, SourceSystem>& systems, Target target, Source source) {
+void assign_value(cross_system<TargetSystem, SourceSystem>&, Target target, Source source) {
   if (cuguard::detail::emulator::in_kernel()) {
     *thrust::raw_pointer_cast(target) = *thrust::raw_pointer_cast(source);
   } else {
-    copy_n(systems.rotate(), source, 1, target);
+    auto from = policy_for_element<SourceSystem>();
+    auto to = policy_for_element<TargetSystem>();
+    copy_n(cross_system<decltype(from), decltype(to)>(from, to), thrust::raw_pointer_cast(source), 1,
+           thrust::raw_pointer_cast(target));
   }
 }
 
 template <class Policy, class Pointer>
-auto get_value(execution_policy<Policy>& policy, Pointer source) {
+auto get_value(execution_policy<Policy>&, Pointer source) {
   using T = std::remove_cv_t<std::remove_reference_t<decltype(*thrust::raw_pointer_cast(source))>>;
   if (cuguard::detail::emulator::in_kernel()) return T(*thrust::raw_pointer_cast(source));
   alignas(T) unsigned char bytes[sizeof(T)];
   T* const value = reinterpret_cast<T*>(bytes);
+  tag device = policy_for_element<Policy>();
   throw_on_error(
-      trivial_copy_from_device(value, thrust::raw_pointer_cast(source), 1, cuda_cub::stream(policy)),
+      trivial_copy_from_device(value, thrust::raw_pointer_cast(source), 1, cuda_cub::stream(device)),
       "failed to copy");
   return T(*value);
 }
 
 template <class Policy, class First, class Second>
-void iter_swap(execution_policy<Policy>& policy, First a, Second b) {
-  cuguard::detail::emulator::run_alone(policy, [=] {
+void iter_swap(execution_policy<Policy>&, First a, Second b) {
+  tag device = policy_for_element<Policy>();
+  cuguard::detail::emulator::run_alone(device, [=] {
     using std::swap;
     swap(*thrust::raw_pointer_cast(a), *thrust::raw_pointer_cast(b));
   });

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <thrust/detail/raw_reference_cast.h>
+#include <thrust/detail/seq.h>
 #include <thrust/system/cuda/detail/util.h>
 #include <thrust/system_error.h>
 
@@ -11,6 +12,11 @@
 #include <optional>
 
 namespace cuguard::detail::emulator {
+
+/// As the base that Thrust's public functions take, which hides its inner functions of the same names.
+inline const thrust::execution_policy<std::remove_const_t<decltype(thrust::seq)>>& sequential() {
+  return thrust::seq;
+}
 
 /// `IsWatched` keeps the linker from taking the kernel of a .cpp file for that of a .cu file.
 template <class Body, bool IsWatched>

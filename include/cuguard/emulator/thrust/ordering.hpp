@@ -1,7 +1,6 @@
-// Thrust's sorts, merges and set operations on the emulator: its sequential ones, in a kernel of one thread.
+// Thrust's algorithms that compare elements, on the emulator: its sequential ones, in a kernel of one thread.
 #pragma once
 
-#include <thrust/detail/seq.h>
 #include <thrust/functional.h>
 
 #include <cmath>
@@ -9,11 +8,6 @@
 #include <iterator>
 
 namespace cuguard::detail::emulator {
-
-/// As the base that Thrust's public functions take, which hides its inner functions of the same names.
-inline const thrust::execution_policy<std::remove_const_t<decltype(thrust::seq)>>& sequential() {
-  return thrust::seq;
-}
 
 template <class Compare, template <class> class Order, class Key>
 inline constexpr bool is_order = std::is_same_v<Compare, Order<Key>> || std::is_same_v<Compare, Order<void>>;
@@ -69,6 +63,18 @@ CUGUARD_OF_TWO_RANGES(set_intersection)
 CUGUARD_OF_TWO_RANGES(set_symmetric_difference)
 CUGUARD_OF_TWO_RANGES(set_union)
 
+#define CUGUARD_EXTREME(name)                                                                               \
+  template <class Policy, class Input, class Compare>                                                       \
+  auto name(execution_policy<Policy>& policy, Input first, Input last, Compare compare) {                   \
+    namespace emulator = cuguard::detail::emulator;                                                         \
+    return emulator::run_alone(policy, [=] { return name(emulator::sequential(), first, last, compare); }); \
+  }
+
+CUGUARD_EXTREME(max_element)
+CUGUARD_EXTREME(min_element)
+CUGUARD_EXTREME(minmax_element)
+
+#undef CUGUARD_EXTREME
 #undef CUGUARD_OF_TWO_RANGES
 
 }  // namespace cuda_cub

@@ -1,4 +1,4 @@
-// Thrust's reductions and scans on the emulator.
+// Thrust's reductions, scans and differences on the emulator.
 //
 // Like a card, they combine partial results. One running total would stop growing at 2^24 floats of 1, and
 // would hide an operator that is not associative.
@@ -91,6 +91,14 @@ Output exclusive_scan(execution_policy<Policy>& policy, Input first, Input last,
   namespace emulator = cuguard::detail::emulator;
   return emulator::scan_in_tiles<emulator::scan_kind::exclusive, T>(policy, first, last, result, initial,
                                                                     combine);
+}
+
+template <class Policy, class Input, class Output, class Operator>
+Output adjacent_difference(execution_policy<Policy>& policy, Input first, Input last, Output result,
+                           Operator subtract) {
+  namespace emulator = cuguard::detail::emulator;
+  return emulator::run_alone(
+      policy, [=] { return adjacent_difference(emulator::sequential(), first, last, result, subtract); });
 }
 
 }  // namespace cuda_cub
