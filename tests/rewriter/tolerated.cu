@@ -79,6 +79,26 @@ __device__ __forceinline__ int fibonacci(int n);
 __global__ void recurse(int* out) { *out = fibonacci(*out + 10) == 55; }
 __forceinline__ __device__ int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
 
+// None of these members is a device variable.
+template <class T>
+struct cell_base {
+  virtual __device__ T& operator*() = 0;
+  __device__ virtual T get(T) = 0;
+};
+
+struct cell : cell_base<int> {
+  explicit __device__ cell(int* target) : target(target) {}
+  __device__ int& operator*() override { return *target; }
+  virtual __device__ int get(int) { return *target; }
+  __device__ inline operator int*() { return target; }
+  __device__ explicit operator const left_alone*() const;
+  int* target;
+};
+
+__device__ cell::operator const left_alone*() const { return nullptr; }
+
+__global__ void use_operators(int* out) { *cell(out) = static_cast<int*>(cell(out)) == out; }
+
 int main() {
   int* out = nullptr;
   cudaMallocManaged(&out, 8 * sizeof(int));
@@ -105,6 +125,8 @@ int main() {
   check("jump_past_initialisers");
   recurse<<<1, 1>>>(out);
   check("recurse");
+  use_operators<<<1, 1>>>(out);
+  check("use_operators");
   *out = isalpha('a') != 0;
   check("isalpha");
 #ifdef BY_CUGUARD_NVCC

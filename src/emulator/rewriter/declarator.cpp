@@ -23,6 +23,9 @@ bool is_qualifier(const token& t) {
                    "constexpr",
                    "constinit",
                    "friend",
+                   "virtual",
+                   "explicit",
+                   "consteval",
                    "typedef",
                    "typename",
                    "__extension__",
@@ -109,7 +112,8 @@ declarator scan(const source& code, token_range range, bool has_type) {
       const scoped_name name = read_name(code, i);
       const token_range whole{i, name.end};
       const bool is_scope = code[name.end - 1].is("::");
-      if (has_type && !is_scope && name.end <= range.end)
+      const bool needs_no_type = code[name.last_word].is("operator");
+      if ((has_type || needs_no_type) && !is_scope && name.end <= range.end)
         return {name.last_word, true, is_pack, whole, parameters_of(code, whole)};
       has_type = true;
       i = name.end;
