@@ -111,6 +111,8 @@ makefile() {
   "${make[@]}" -q || fail "a second make has work to do"
   prints "-dc main.cu" "${make[@]}" -n -W include/fill.hpp
   prints "-c solver/sum.cpp" "${make[@]}" -n -W solver/../include/fill.hpp
+  if "$CXX" main.o -o unlinked 2>link.log; then fail "a link without the emulator succeeded"; fi
+  grep -q link_with_cuguard_nvcc link.log || fail "the linker does not say what to do"
   expect_no_temporary_files
 }
 

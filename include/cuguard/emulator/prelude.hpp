@@ -52,6 +52,12 @@
 
 inline constexpr int warpSize = 32;
 
+// A link without the emulator fails, and the linker's message then says what to do.
+extern "C" const char link_with_cuguard_nvcc_in_place_of_cudart;
+namespace cuguard::detail::emulator {
+[[gnu::used]] inline const char* const needs_emulator = &link_with_cuguard_nvcc_in_place_of_cudart;
+}
+
 #ifndef __clang__
 #define __builtin_assume(condition) static_cast<void>(0)
 #endif
