@@ -48,12 +48,29 @@ bool warp::holds_for_all(unsigned lanes, Predicate predicate) const noexcept {
 }
 
 void warp::meet(const warp_request& request, worker_queue& ready) noexcept {
+  if (request.operation == warp_operation::shuffle && shuffle_among_all(ready)) return;
   if (!converges(request)) {
     try_meeting(request, lanes_, ready);
   } else if (holds_for_all(lanes_, [&](const warp_request& each) { return is_same_place(each, request); })) {
     convergences_ = 0;
     release(lanes_, ready);
   }
+}
+
+// The usual shuffle, in one pass. What it has written by the time that it gives up is written again later.
+bool warp::shuffle_among_all(worker_queue& ready) noexcept {
+  if (waiting_ != ~0U || running_observer) return false;
+  worker_queue released;
+#pragma GCC unroll 32
+  for (worker* const each : waiters_) {
+    const warp_request& own = each->request;
+    if (own.operation != warp_operation::shuffle || own.mask != ~0U) return false;
+    each->result = {waiters_[own.source_lane % lanes_per_warp]->request.operand, ~0U};
+    released.push(*each);
+  }
+  ready.append(released);
+  waiting_ = spinning_ = settled_ = 0;
+  return true;
 }
 
 void warp::settle(const other_lanes& others, worker_queue& ready) noexcept {

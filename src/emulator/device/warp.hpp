@@ -51,6 +51,7 @@ class warp {
   bool holds_for_all(unsigned lanes, Predicate predicate) const noexcept;
   std::uint64_t combine(warp_operation operation, unsigned lanes) const noexcept;
 
+  bool shuffle_among_all(worker_queue& ready) noexcept;
   bool try_meeting(const warp_request& request, unsigned live, worker_queue& ready) noexcept;
   void converge(worker_queue& ready) noexcept;
   void release(unsigned lanes, worker_queue& ready) noexcept;
