@@ -99,6 +99,21 @@ __device__ cell::operator const left_alone*() const { return nullptr; }
 
 __global__ void use_operators(int* out) { *cell(out) = static_cast<int*>(cell(out)) == out; }
 
+// The shared variable's type is the class itself, so its member template needs no `template` before it.
+template <int Size>
+struct window {
+  template <bool IsTrue>
+  __device__ int get() {
+    return IsTrue;
+  }
+  static __device__ int run() {
+    __shared__ window<Size> self;
+    return self.get<true>();
+  }
+};
+
+__global__ void share_own_class(int* out) { *out = window<2>::run(); }
+
 int main() {
   int* out = nullptr;
   cudaMallocManaged(&out, 8 * sizeof(int));
@@ -127,6 +142,8 @@ int main() {
   check("recurse");
   use_operators<<<1, 1>>>(out);
   check("use_operators");
+  share_own_class<<<1, 1>>>(out);
+  check("share_own_class");
   *out = isalpha('a') != 0;
   check("isalpha");
 #ifdef BY_CUGUARD_NVCC

@@ -148,6 +148,8 @@ library_headers() {
   printf '#include <%s.h>\n' cublas_v2 cublasXt cudnn cufft cufftXt curand cusolverDn cusolverSp cusparse nccl npp \
     nvjpeg nvml nvrtc nvToolsExt >all.cu
   "$DRIVER" -c all.cu -Xcompiler -Werror
+  echo '#include <cub/cub.cuh>' >cub.cu
+  "$DRIVER" -c cub.cu -O0 -Xcompiler -Werror
   mkdir bare
   cp -rs "$(realpath "$TOOLKIT/include")" bare/include
   rm -rf bare/include/{cublas,cuda_profiler,cufft,curand,cusolver,cusparse,npp,nvjpeg,nvml,nvrtc,nvtx3}*

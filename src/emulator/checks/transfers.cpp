@@ -47,7 +47,14 @@ void explain_range(const void* address, std::size_t bytes) {
     return explain({mistake::null_pointer, false, "null pointer: a transfer of " + amount(bytes, "byte")},
                    nullptr);
   const auto memory = region_table::instance().nearest(reinterpret_cast<std::uintptr_t>(address));
-  if (!memory) return;
+  constexpr std::uintptr_t reach = 1 << 20;
+  // A `__device__` variable has no region, and the nearest one has nothing to do with it.
+  if (!memory ||
+      reinterpret_cast<std::uintptr_t>(address) + reach - memory->begin > memory->bytes + 2 * reach)
+    return explain({mistake::out_of_bounds, false,
+                    text_of("out of bounds: a transfer of ", amount(bytes, "byte"),
+                            " does not fit the memory at ", address)},
+                   nullptr);
   const bool is_freed = memory->freed.has_value();
   finding found{is_freed ? mistake::use_after_free : mistake::out_of_bounds, false, {}};
   found.index = static_cast<std::ptrdiff_t>(reinterpret_cast<std::uintptr_t>(address) - memory->begin);

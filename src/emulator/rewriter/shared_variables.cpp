@@ -141,7 +141,7 @@ std::string lone_definition(const std::string& name, const std::string& storage,
                             const std::string& alignments) {
   const std::string type = qualified("lone_shared") + "<" + storage + "_type>";
   return " alignas(" + type + ")" + alignments + " static " + type + " " + storage +
-         "; [[maybe_unused]] static constexpr auto& " + name + " = " + storage +
+         "; [[maybe_unused]] static constexpr " + storage + "_type& " + name + " = " + storage +
          ".value; [[maybe_unused]] static const bool " + storage + "_enrolled = " + storage + ".enrol(\"" +
          name + "\");";
 }

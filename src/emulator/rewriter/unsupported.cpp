@@ -23,7 +23,7 @@ bool follows_type(const source& code, std::size_t name) {
 }
 
 void reject_textures(source& code) {
-  // A program may have a `tex2D` of its own, and CUB mentions textures in a template that few use.
+  // A program may have a `tex2D` of its own, and a library may mention one in code that is never used.
   std::set<std::string_view> own;
   for (std::size_t i = 0; i < code.size(); ++i) {
     if (!code[i].is_word || !is_texture_function(code[i])) continue;
