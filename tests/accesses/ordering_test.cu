@@ -115,7 +115,11 @@ TEST_F(Ordering, AGroupFunctionForItsOwnGroup) {
 }
 
 __global__ void hand_over_at_barrier(int* cell, int* out, bool waits) {
+#ifdef __clang_analyzer__  // As a CUDA compiler, clang refuses a shared variable with a constructor.
+  cuda::barrier<cuda::thread_scope_block> barrier;
+#else
   __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+#endif
   if (threadIdx.x == 0) init(&barrier, blockDim.x);
   __syncthreads();
   if (threadIdx.x == 0) *cell += 1;  // [write]

@@ -1,7 +1,10 @@
 // What a program that does not include cuguard prints, and how it exits, for each way of building it.
 #include <gtest/gtest.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-#include <cstdio>
+#include <cstdlib>
 #include <vector>
 
 #include "accesses/marks.hpp"
@@ -43,15 +46,29 @@ class PlainProgram : public testing::TestWithParam<build> {
       GTEST_SKIP() << "no such compiler, or this build does not check the accesses of kernels";
   }
 
-  static outcome run(const std::string& mistake, const std::string& environment = "") {
-    const std::string command = "ulimit -c 0; unset CUGUARD_WARNINGS CUGUARD_EMULATOR_CHECKS; " +
-                                environment + " '" PLAIN_DIRECTORY "/accesses_plain_" + GetParam().name +
-                                "' " + mistake + " 2>&1";
-    std::FILE* const pipe = popen(command.c_str(), "r");
-    if (!pipe) throw std::runtime_error("cannot run " + command);
-    std::string output;
-    for (int c = std::fgetc(pipe); c != EOF; c = std::fgetc(pipe)) output += static_cast<char>(c);
-    return {pclose(pipe), output};
+  // `setting` is like `NAME=value`.
+  static outcome run(const std::string& mistake, std::string setting = "") {
+    const std::string program = PLAIN_DIRECTORY "/accesses_plain_" + GetParam().name;
+    int ends[2] = {};
+    if (pipe(ends) != 0) throw std::runtime_error("cannot run " + program);
+    const pid_t child = fork();
+    if (child == 0) {
+      const rlimit no_core_file{};
+      setrlimit(RLIMIT_CORE, &no_core_file);
+      dup2(ends[1], STDOUT_FILENO);
+      dup2(ends[1], STDERR_FILENO);
+      unsetenv("CUGUARD_WARNINGS");
+      unsetenv("CUGUARD_EMULATOR_CHECKS");
+      if (!setting.empty()) putenv(setting.data());
+      execl(program.c_str(), program.c_str(), mistake.c_str(), nullptr);
+      _exit(EXIT_FAILURE);
+    }
+    close(ends[1]);
+    outcome ran{};
+    for (char c = 0; read(ends[0], &c, 1) == 1;) ran.output += c;
+    close(ends[0]);
+    waitpid(child, &ran.status, 0);
+    return ran;
   }
 
   static void expect_only_the_result(const outcome& ran) {

@@ -11,6 +11,7 @@ namespace accesses {
 namespace {
 
 using Allocations = watched;
+using Transfers = watched;
 using WildPointers = watched;
 
 __global__ void fill(float* out, unsigned count) {
@@ -262,6 +263,44 @@ TEST_F(WildPointers, AHostPointerInAStructInDeviceMemoryIsAFault) {
   EXPECT_TRUE(nothing_is_found());
   expect_fatal_fault([&] { launch_with({host.data()}); }, cuguard::errc::wrong_memory_space,
                      {"read of 4 bytes", "not device memory", entry("at", "item")});
+}
+
+// The warning that comes with the call's error.
+template <class Call>
+cuguard::error refusal_of(Call call) {
+  const auto warnings = support::warnings_of([&] {
+    EXPECT_EQ(call(), cudaErrorInvalidValue);
+    cudaGetLastError();
+    cuguard::synchronize();
+  });
+  if (warnings.size() != 1) throw std::logic_error(text_of(warnings));
+  return warnings.front();
+}
+
+TEST_F(Transfers, OneThatIsTooLongNamesTheAllocation) {
+  const raw<int> values(4);
+  EXPECT_EQ(cudaMemset(values + 1, 0, 12), cudaSuccess);
+  EXPECT_TRUE(nothing_is_found());
+  const auto warning = refusal_of([&] { return cudaMemset(values + 1, 0, 16); });  // [set]
+  EXPECT_REPORT(warning, out_of_bounds, "a transfer of 16 bytes at offset 4 of an allocation of 16 bytes",
+                entry("at", "set"));
+}
+
+__device__ int two_ints[2];
+
+TEST_F(Transfers, OneBeyondASymbolBlamesNoAllocation) {
+  const raw<int> unrelated(4);
+  void* address = nullptr;
+  ASSERT_EQ(cudaGetSymbolAddress(&address, two_ints), cudaSuccess);
+  EXPECT_REPORT(refusal_of([&] { return cudaMemset(address, 0, 1000); }), out_of_bounds,
+                "a transfer of 1000 bytes does not fit");
+}
+
+TEST_F(Transfers, OneWithSwappedArgumentsSaysSo) {
+  const raw<int> device(1);
+  int host = 0;
+  EXPECT_REPORT(refusal_of([&] { return cudaMemcpy(&host, device, 4, cudaMemcpyHostToDevice); }),
+                wrong_memory_space, "swapped");
 }
 
 }  // namespace

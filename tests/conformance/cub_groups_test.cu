@@ -24,6 +24,7 @@ constexpr int items = 4;
 template <class T>
 std::vector<T> scrambled(int count) {
   std::vector<T> values;
+  values.reserve(static_cast<std::size_t>(count));
   for (int i = 0; i < count; ++i) values.push_back(static_cast<T>(i * 7919 % 1009 - 500));
   return values;
 }
