@@ -20,6 +20,6 @@ endif()
 
 add_executable(conformance_gpu ${sources})
 target_link_libraries(conformance_gpu PRIVATE GTest::gtest_main)
-# g++ raises that warning inside CUB's scans.
-target_compile_options(conformance_gpu PRIVATE --extended-lambda -Xcompiler=-Wno-maybe-uninitialized)
+# g++ raises those warnings inside CUB's scans and the toolkit's barriers.
+target_compile_options(conformance_gpu PRIVATE --extended-lambda -Xcompiler=-Wno-maybe-uninitialized,-Wno-shadow)
 cuguard_add_gpu_test(conformance.gpu $<TARGET_FILE:conformance_gpu>)

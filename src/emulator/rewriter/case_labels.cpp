@@ -12,7 +12,7 @@ struct local_declaration {
   std::vector<declarator> variables;
 };
 
-bool starts_statement(const source& code, std::size_t index) {
+bool starts_statement_in_switch(const source& code, std::size_t index) {
   return code[index - 1].is_any({";", "{", "}", ":"});
 }
 
@@ -28,7 +28,7 @@ std::vector<local_declaration> declarations_in(const source& code, token_range s
   for (std::size_t i = statements.begin; i < statements.end; i = code.closer(i) + 1) {
     // The `:` of `a ? b : c * f(1)` ends no label.
     if (code[i].is("?")) i = code.find({i, statements.end}, {";"});
-    if (!starts_statement(code, i) || !may_start_local_declaration(code[i])) continue;
+    if (!starts_statement_in_switch(code, i) || !may_start_local_declaration(code[i])) continue;
     const token_range tokens{i, code.find({i, statements.end}, {";"})};
     if (find_declarator(code, tokens).is_named) found.push_back({tokens, find_declarators(code, tokens)});
   }
@@ -79,7 +79,7 @@ void rewrite_case(source& code, token_range statements, token_range later_cases)
 void rewrite_switch(source& code, token_range body) {
   for (std::size_t begin = body.begin;;) {
     const std::size_t label = code.find({begin, body.end}, {"case", "default"});
-    if (label == body.end || !starts_statement(code, label)) return;
+    if (label == body.end || !starts_statement_in_switch(code, label)) return;
     rewrite_case(code, {begin, label}, {label, body.end});
     begin = label + 1;
   }

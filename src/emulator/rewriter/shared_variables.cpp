@@ -150,6 +150,10 @@ std::string lone_definition(const std::string& name, const std::string& storage,
 void make_lone(source& code, const shared_declaration& shared) {
   const std::string alignments = cut_attributes(code, shared.tokens);
   set_storage(code, shared, "typedef");
+  // In a template, g++ would warn that the typedef of an unnamed class shadows itself.
+  const std::size_t body = code.find(shared.tokens, {"{"});
+  if (body != shared.tokens.end && (code[body - 1].is_class_key() || code[body - 1].is(")")))
+    code.insert_before(body, " cuguard_class_" + std::to_string(body));
   for (const declarator& variable : shared.variables) {
     const std::string name(code[variable.position].text);
     const std::string storage = "cuguard_shared_" + std::to_string(variable.position);
