@@ -23,3 +23,7 @@ target_link_libraries(conformance_gpu PRIVATE GTest::gtest_main)
 # g++ raises those warnings inside CUB's scans and the toolkit's barriers.
 target_compile_options(conformance_gpu PRIVATE --extended-lambda -Xcompiler=-Wno-maybe-uninitialized,-Wno-shadow)
 cuguard_add_gpu_test(conformance.gpu $<TARGET_FILE:conformance_gpu>)
+# Merely compiling it would check nothing of cuguard's. The `gpu` preset builds it anywhere.
+if(no_gpu)
+  set_target_properties(conformance_gpu PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
