@@ -50,7 +50,8 @@ DEVICE_TEST(Dpx, PicksAddsAndClampsAtZero) {
   SAME(__vimax3_s32(in(-15), 8, 5), 8);
   SAME(__vimin3_u32(in(~0U), 8U, 5U), 5U);
   SAME(__vimax3_s32_relu(in(-15), -2, -4), 0);
-  SAME(__vimin_s32_relu(in(9), 6), 6);
+  // Compared directly, an H100 gave 6 and yet found it unequal to 6.
+  SAME(in(__vimin_s32_relu(in(9), 6)), 6);
   SAME(__viaddmax_s32_relu(in(-5), 6, -2), 1);
   SAME(__viaddmin_s32(in(-5), 6, -2), -2);
   SAME(__vimax3_u16x2(in(0x00050002U), 0x00070004U, 0x00020006U), 0x00070006U);

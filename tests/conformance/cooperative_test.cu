@@ -23,7 +23,8 @@ unsigned most_blocks(Kernel kernel) {
   return static_cast<unsigned>(each * attribute(cudaDevAttrMultiProcessorCount));
 }
 
-__device__ void pass_on(const cg::thread_group& group, unsigned* values) {
+// The toolkit's `thread_group` cannot stand for a grid: it gives a size of 0.
+__device__ void pass_on(const cg::grid_group& group, unsigned* values) {
   const unsigned next = values[(group.thread_rank() + threads) % group.size()];
   group.sync();
   values[group.thread_rank()] = next;

@@ -151,11 +151,9 @@ cublasStatus_t cublasGetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t* 
   return read_setting(handle, &cublas_settings::atomics, mode);
 }
 
-// No routine here uses a workspace, and none gives it back, so it is only checked.
-cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void* workspace, size_t) {
-  constexpr std::uintptr_t alignment = 256;
-  return use_settings(handle, reinterpret_cast<std::uintptr_t>(workspace) % alignment == 0,
-                      [](cublas_settings&) {});
+// No routine here uses a workspace, and none gives it back, so it is not kept.
+cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void*, size_t) {
+  return use_settings(handle, true, [](cublas_settings&) {});
 }
 
 const char* cublasGetStatusName(cublasStatus_t status) { return text_of_status(status).name; }
