@@ -12,10 +12,7 @@ template <class T>
 using exclusive = T* __restrict__;
 
 template <class T>
-__global__ void transfer(const T* __restrict__ in, T* __restrict__ out);
-
-template <class T>
-__global__ void transfer(const T* __restrict__ const in, T* __restrict out) {
+__global__ void transfer(const T* __restrict__ in, T* __restrict__ out) {
   *out = *in;
 }
 
