@@ -18,7 +18,7 @@ function(add_checks label)
   endforeach()
 endfunction()
 
-add_checks(emulated options mistakes makefile shared_library libraries library_headers)
+add_checks(emulated options mistakes makefile shared_library libraries library_headers users_lines)
 add_dependencies(emulated_tests cuguard_nvcc)
 # These run nvcc, or install the package.
 add_checks(package nvcc_kernels)

@@ -158,6 +158,23 @@ library_headers() {
   prints "product 42, status 0" "$DRIVER" all.cu own_dot.cpp -Xcompiler -Werror -lcublas -run --run-args dot
 }
 
+# Which lines are the user's does not depend on what the toolkit's folder is called, nor the user's.
+users_lines() {
+  mkdir -p "kit 1" cuda/include include/cuda
+  cp -rs "$(realpath "$TOOLKIT/include")" "kit 1/include"
+  cp --remove-destination "$TOOLKIT/include/cuda_runtime.h" "kit 1/include"
+  echo 'inline int* allocate() { int* one; cudaMalloc(&one, sizeof *one); return one; }' >cuda/include/memory.cuh
+  echo '__global__ void stray(int* one) { one[1] = 0; }' >include/cuda/stray.cuh
+  cat >lines.cu <<'SOURCE'
+#include "cuda/include/memory.cuh"
+#include "include/cuda/stray.cuh"
+int main() { stray<<<1, 1>>>(allocate()); cudaDeviceSynchronize(); }
+SOURCE
+  CUDA_PATH="$PWD/kit 1" "$DRIVER" lines.cu
+  refuses "at stray.cuh:1" ./a.out
+  refuses "allocated memory.cuh:1, called from lines.cu:3" ./a.out
+}
+
 installed() {
   install_and_move
   ln -s "$WORK/moved prefix/bin/cuguard-nvcc" link

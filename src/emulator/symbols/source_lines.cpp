@@ -52,6 +52,15 @@ bool mentions_any(const std::string& path, std::initializer_list<const char*> pa
                      [&](const char* part) { return path.find(part) != std::string::npos; });
 }
 
+// A toolkit can be installed under any name, and a user's folder can be called `cuda`.
+bool is_toolkit_header(const std::filesystem::path& file) {
+  std::error_code ignored;
+  for (auto folder = file.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+    if (folder.filename() == "include" && exists(folder / "cuda_runtime_api.h", ignored)) return true;
+  }
+  return false;
+}
+
 bool is_users_module(const std::string& path) {
   return !mentions_any(path, {"/libcuguard_emulator.", "/libc.so", "/libstdc++.so"});
 }
@@ -84,9 +93,9 @@ void look_up(const std::string& module, const std::vector<std::uintptr_t>& offse
 
 bool is_users_file(const std::string& path) {
   const std::string normal = std::filesystem::path(path).lexically_normal();
-  return !mentions_any(
-      normal, {"include/cuguard/", "/usr/include/", "/include/c++/", "/include/cccl/", "/include/cub/",
-               "/include/thrust/", "/include/cuda/", "-linux/include/", "/cuda/include/"});
+  return !mentions_any(normal, {"include/cuguard/", "/usr/include/", "/include/c++/", "/include/cccl/",
+                                "/include/cub/", "/include/thrust/", "/libcudacxx/include/"}) &&
+         !is_toolkit_header(normal);
 }
 
 std::string user_lines::text() const {
