@@ -7,8 +7,8 @@ endif()
 cuguard_add_emulated_executable(conformance_emulated ${sources})
 target_link_libraries(conformance_emulated PRIVATE GTest::gtest_main)
 cuguard_discover_tests(conformance emulated)
-# Thrust's device_reference binds a reference to a null pointer.
-target_compile_options(conformance_emulated PRIVATE -fno-sanitize=null)
+# Thrust's device_reference binds a reference to a null pointer, and CUB under-aligns the storage of its scans.
+target_compile_options(conformance_emulated PRIVATE -fno-sanitize=null,alignment)
 
 # On a card the tests of cuBLAS need that library, so they are a program of their own.
 list(FILTER sources EXCLUDE REGEX "/cublas_test\\.cu$")

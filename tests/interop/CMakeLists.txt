@@ -16,3 +16,5 @@ endforeach()
 
 # Thrust's device_reference binds a reference to a null pointer.
 target_compile_options(thrust_emulated PRIVATE -fno-sanitize=null)
+# CUB under-aligns the storage of its scans.
+target_compile_options(cccl_emulated PRIVATE -fno-sanitize=alignment)

@@ -12,7 +12,9 @@ cuguard_also_trust_launch(promises)
 
 # A library that uses the program's copy of cuguard, and is unloaded.
 cuguard_add_emulated_library(unloaded_plugin MODULE plugin.cu)
-cuguard_add_suite(unloading unloading_test.cpp VARIANTS emulated)
+# The program's copy overrides the library's own, which AddressSanitizer must accept where their sizes agree.
+cuguard_add_suite(unloading unloading_test.cpp VARIANTS emulated
+  EMULATED_PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_odr_violation=1)
 set_target_properties(unloading_emulated PROPERTIES ENABLE_EXPORTS ON)
 target_link_libraries(unloading_emulated PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(unloading_emulated PRIVATE PLUGIN="$<TARGET_FILE:unloaded_plugin>")
