@@ -30,7 +30,7 @@ inline namespace CUGUARD_MODE {
 /// Throws `wrong_memory_space` if no kernel can use them. Nothing is remembered of the address, so the
 /// owner may free it and hand it out again.
 template <class T>
-device_span<T> borrow(detail::label name, T* first, detail::count n, detail::site at = detail::site::here()) {
+device_span<T> borrow(detail::label name, T* first, detail::count n, source_line at = detail::site::here()) {
   const detail::element type = detail::element_of<T>();
   const std::size_t size = detail::checked_size(n, type, at);
   if (first == nullptr && size != 0) return nullptr;
@@ -43,7 +43,7 @@ device_span<T> borrow(detail::label name, T* first, detail::count n, detail::sit
 /// not while `on` is being captured. That lasts until the same line borrows under the same name again.
 template <class T>
 device_span<T> borrow(detail::label name, T* first, detail::count n, detail::unwritten_t, stream_ref on = {},
-                      detail::site at = detail::site::here()) {
+                      source_line at = detail::site::here()) {
   static_assert(!std::is_const_v<T>,
                 "cuguard: unwritten memory is there to be written, so it cannot be const");
   const device_span<T> all = borrow(name, first, n, at);
@@ -58,7 +58,7 @@ device_span<T> borrow(detail::label name, T* first, detail::count n, detail::unw
 //
 // Static for the same reason as `launch`.
 template <class Variable, class T = std::remove_all_extents_t<Variable>>
-static device_span<T> symbol(Variable& variable, detail::site at = detail::site::here()) {
+static device_span<T> symbol(Variable& variable, source_line at = detail::site::here()) {
   void* address = nullptr;
   const volatile void* const on_host = __builtin_addressof(variable);
   if (const cudaError_t status = cudaGetSymbolAddress(&address, const_cast<const void*>(on_host))) {

@@ -53,30 +53,30 @@ inline namespace CUGUARD_MODE {
 /// The same bytes as elements of type U, within the same bounds; a remainder too short for one U is left out.
 /// A start that is not aligned for U is `misaligned`.
 template <class U, class T>
-CUGUARD_INLINE auto as(const device_span<T>& span, detail::site at = detail::site::on_either_side()) {
+CUGUARD_INLINE auto as(const device_span<T>& span, source_line at = source_line::current()) {
   using V = detail::as_const_as<U, T>;
   return device_span<V>(detail::access{}, detail::reinterpret<V>(detail::access::core(span), at));
 }
 
 template <class U, class T>
-CUGUARD_INLINE auto as(const device_ptr<T>& pointer, detail::site at = detail::site::on_either_side()) {
+CUGUARD_INLINE auto as(const device_ptr<T>& pointer, source_line at = source_line::current()) {
   using V = detail::as_const_as<U, T>;
   return device_ptr<V>(detail::access{}, detail::reinterpret<V>(detail::access::core(pointer), at));
 }
 
 template <class U, class T>
-auto as(const host_span<T>& span, detail::site at = detail::site::here()) {
+auto as(const host_span<T>& span, source_line at = detail::site::here()) {
   using V = detail::as_const_as<U, T>;
   const detail::bounds<T>& run = detail::access::core(span);
   return host_span<V>(detail::access{}, detail::reinterpret<V>(run, at));
 }
 
 template <class U, class Buffer, class T, detail::memory Kind, template <class> class Span>
-auto as(detail::flat_owner<Buffer, T, Kind, Span>& owner, detail::site at = detail::site::here()) {
+auto as(detail::flat_owner<Buffer, T, Kind, Span>& owner, source_line at = detail::site::here()) {
   return as<U>(owner.span(at), at);
 }
 template <class U, class Buffer, class T, detail::memory Kind, template <class> class Span>
-auto as(const detail::flat_owner<Buffer, T, Kind, Span>& owner, detail::site at = detail::site::here()) {
+auto as(const detail::flat_owner<Buffer, T, Kind, Span>& owner, source_line at = detail::site::here()) {
   return as<U>(owner.span(at), at);
 }
 template <class U, class Buffer, class T, detail::memory Kind, template <class> class Span>
@@ -86,7 +86,7 @@ void as(const detail::flat_owner<Buffer, T, Kind, Span>&&) {
 
 /// A release `restrict_ptr` is a raw pointer, so these take one too.
 template <class U, class T>
-CUGUARD_INLINE auto as(T* pointer, detail::site at = detail::site::on_either_side()) {
+CUGUARD_INLINE auto as(T* pointer, source_line at = source_line::current()) {
   return detail::reinterpret<detail::as_const_as<U, T>>(detail::bounds<T>(pointer, 0), at).base;
 }
 template <class T>
@@ -96,7 +96,7 @@ CUGUARD_INLINE T* raw(T* pointer) {
 
 #if CUGUARD_CHECKS
 template <class U, class T>
-CUGUARD_INLINE auto as(const restrict_ptr<T>& pointer, detail::site at = detail::site::on_either_side()) {
+CUGUARD_INLINE auto as(const restrict_ptr<T>& pointer, source_line at = source_line::current()) {
   using V = detail::as_const_as<U, T>;
   return restrict_ptr<V>(detail::access{}, detail::reinterpret<V>(detail::access::core(pointer), at));
 }

@@ -37,7 +37,7 @@ CUGUARD_INLINE cuda::std::span<T> to_cccl(const device_span<T>& span) {
 /// count elements, so a pitch that is no multiple of their size is `misaligned`.
 template <class T, std::size_t Rank>
 CUGUARD_INLINE detail::strided_mdspan<T, Rank> to_cccl(const device_mdspan<T, Rank>& array,
-                                                       detail::site at = detail::site::on_either_side()) {
+                                                       source_line at = source_line::current()) {
   const auto& layout = detail::access::core(array);
   layout.run.template expect<detail::fault::odd_pitch>(layout.pitch % sizeof(T) == 0, 0, 0, layout.pitch, at);
   cuda::std::array<std::size_t, Rank> extents{};
@@ -55,7 +55,7 @@ CUGUARD_INLINE detail::strided_mdspan<T, Rank> to_cccl(const device_mdspan<T, Ra
 /// The same for all of a buffer. Throws `unallocated` if that is.
 template <class Owner,
           detail::require<detail::is_owner<Owner> && detail::traits<detail::plain<Owner>>::on_device> = 0>
-auto to_cccl(Owner& owner, detail::site at = detail::site::here()) {
+auto to_cccl(Owner& owner, source_line at = detail::site::here()) {
   if constexpr (detail::traits<detail::plain<Owner>>::shape == detail::form::grid_owner) {
     return to_cccl(owner.span(at), at);
   } else {
@@ -69,7 +69,7 @@ void to_cccl(const Owner&&, detail::advice::store_the_buffer_in_a_variable_first
 /// A checked span over the same elements. On the host it throws as `borrow` does.
 template <class T, std::size_t Extent>
 CUGUARD_INLINE device_span<T> from_cccl(cuda::std::span<T, Extent> span,
-                                        detail::site at = detail::site::on_either_side()) {
+                                        source_line at = source_line::current()) {
   device_span<T> result;
   CUGUARD_ON_HOST(result = borrow({}, span.data(), span.size(), at);)
   CUGUARD_ON_DEVICE(result = device_span<T>(span.data(), span.size(), at);)
@@ -79,7 +79,7 @@ CUGUARD_INLINE device_span<T> from_cccl(cuda::std::span<T, Extent> span,
 /// The same for a row-major array without padding, which is `layout_right`.
 template <class T, class Extents, class Layout>
 CUGUARD_INLINE device_mdspan<T, Extents::rank()> from_cccl(const cuda::std::mdspan<T, Extents, Layout>& array,
-                                                           detail::site at = detail::site::on_either_side()) {
+                                                           source_line at = source_line::current()) {
   static_assert(std::is_same_v<Layout, cuda::std::layout_right>,
                 "cuguard: a device_mdspan is row-major, so the mdspan must have layout_right");
   return detail::with_extents(from_cccl(cuda::std::span<T>(array.data_handle(), array.size()), at),

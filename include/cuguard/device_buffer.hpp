@@ -13,19 +13,18 @@ class device_buffer : public detail::flat_owner<device_buffer<T>, T, detail::mem
 
  public:
   /// Unallocated.
-  device_buffer(detail::site at = detail::site::here()) noexcept : base(detail::access{}, at) {}
+  device_buffer(source_line at = detail::site::here()) noexcept : base(detail::access{}, at) {}
 
   /// From `cudaMalloc`. Freeing it waits for the device.
-  explicit device_buffer(detail::count n, detail::site at = detail::site::here())
-      : device_buffer({}, n, at) {}
-  device_buffer(detail::label name, detail::count n, detail::site at = detail::site::here())
+  explicit device_buffer(detail::count n, source_line at = detail::site::here()) : device_buffer({}, n, at) {}
+  device_buffer(detail::label name, detail::count n, source_line at = detail::site::here())
       : base(detail::access{}, base::request(name, n, at)) {}
 
   /// From the library's pool, allocated and freed in the order of `on` without waiting. It keeps a
   /// `cuguard::stream` alive; a raw handle must outlive it.
-  device_buffer(detail::count n, stream_ref on, detail::site at = detail::site::here())
+  device_buffer(detail::count n, stream_ref on, source_line at = detail::site::here())
       : device_buffer({}, n, on, at) {}
-  device_buffer(detail::label name, detail::count n, stream_ref on, detail::site at = detail::site::here())
+  device_buffer(detail::label name, detail::count n, stream_ref on, source_line at = detail::site::here())
       : base(detail::access{}, pooled(name, n, on, at)) {}
 
   /// Unlike a vector, a buffer takes no initial value.
@@ -39,17 +38,16 @@ class device_buffer : public detail::flat_owner<device_buffer<T>, T, detail::mem
   CUGUARD_MOVE_ONLY(device_buffer);
 
   /// Takes over `n` elements from `cudaMalloc`. If this throws, they still belong to the caller.
-  [[nodiscard]] static device_buffer adopt(T* first, detail::count n,
-                                           detail::site at = detail::site::here()) {
+  [[nodiscard]] static device_buffer adopt(T* first, detail::count n, source_line at = detail::site::here()) {
     return adopt({}, first, n, at);
   }
   [[nodiscard]] static device_buffer adopt(detail::label name, T* first, detail::count n,
-                                           detail::site at = detail::site::here()) {
+                                           source_line at = detail::site::here()) {
     return device_buffer(base::request(name, n, at), first);
   }
 
   /// Gives up the memory, which the caller must pass to `cudaFree`. A pooled buffer waits for its stream.
-  [[nodiscard]] T* release(detail::site at = detail::site::here()) {
+  [[nodiscard]] T* release(source_line at = detail::site::here()) {
     return static_cast<T*>(detail::access::core(*this).release(at));
   }
 

@@ -59,7 +59,7 @@ class device_mdspan {
 
   /// From a `pitched_buffer`. Throws `unallocated` if that is.
   template <class Owner, detail::require<Rank == 2 && detail::gives<Owner, detail::form::grid_owner, T>> = 0>
-  device_mdspan(Owner& owner, detail::site at = detail::site::here()) : device_mdspan(owner.span(at)) {}
+  device_mdspan(Owner& owner, source_line at = detail::site::here()) : device_mdspan(owner.span(at)) {}
 
   template <class Owner, detail::require<detail::gives<Owner, detail::form::grid_owner, T>> = 0>
   device_mdspan(const Owner&&, detail::advice::store_the_buffer_in_a_variable_first = {}) = delete;

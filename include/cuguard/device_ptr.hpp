@@ -35,7 +35,7 @@ class device_ptr : public detail::pointer_operators<device_ptr<T>, T> {
 
   /// Throws `unallocated` if the owner is.
   template <class Owner, detail::require<detail::gives<Owner, detail::form::owner, T>> = 0>
-  device_ptr(Owner& owner, detail::site at = detail::site::here()) : device_ptr(owner.span(at)) {}
+  device_ptr(Owner& owner, source_line at = detail::site::here()) : device_ptr(owner.span(at)) {}
 
   template <class Owner, detail::require<detail::gives<Owner, detail::form::owner, T>> = 0>
   device_ptr(const Owner&&, detail::advice::store_the_buffer_in_a_variable_first = {}) = delete;

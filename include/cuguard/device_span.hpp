@@ -22,7 +22,7 @@ class device_span {
 
   /// Over memory that the library knows nothing of. `borrow` does the same and gives it a name.
   CUGUARD_INLINE explicit device_span(T* first, detail::count n,
-                                      [[maybe_unused]] detail::site at = detail::site::on_either_side())
+                                      [[maybe_unused]] source_line at = source_line::current())
       : core_(first, first != nullptr ? n.bits : 0) {
     CUGUARD_ON_HOST(detail::checked_size(n, detail::element_of<T>(), at);)
     core_.template expect<detail::fault::subrange>(!n.negative, 0, 0, n.bits, {});
@@ -35,7 +35,7 @@ class device_span {
 
   /// Throws `unallocated` if the owner is.
   template <class Owner, detail::require<detail::gives<Owner, detail::form::owner, T>> = 0>
-  device_span(Owner& owner, detail::site at = detail::site::here()) : device_span(owner.span(at)) {}
+  device_span(Owner& owner, source_line at = detail::site::here()) : device_span(owner.span(at)) {}
 
   template <class Owner, detail::require<detail::gives<Owner, detail::form::owner, T>> = 0>
   device_span(const Owner&&, detail::advice::store_the_buffer_in_a_variable_first = {}) = delete;
@@ -50,17 +50,16 @@ class device_span {
 
   /// A part. One that does not fit is `out_of_bounds`; on the host that holds in release too.
   CUGUARD_INLINE device_span subspan(detail::count offset, detail::count n,
-                                     detail::site at = detail::site::on_either_side()) const {
+                                     source_line at = source_line::current()) const {
     return {detail::access{}, detail::part_of(core_, offset, n, at)};
   }
-  CUGUARD_INLINE device_span subspan(detail::count offset,
-                                     detail::site at = detail::site::on_either_side()) const {
+  CUGUARD_INLINE device_span subspan(detail::count offset, source_line at = source_line::current()) const {
     return subspan(offset, detail::rest_of(core_, offset), at);
   }
-  CUGUARD_INLINE device_span first(detail::count n, detail::site at = detail::site::on_either_side()) const {
+  CUGUARD_INLINE device_span first(detail::count n, source_line at = source_line::current()) const {
     return subspan(0, n, at);
   }
-  CUGUARD_INLINE device_span last(detail::count n, detail::site at = detail::site::on_either_side()) const {
+  CUGUARD_INLINE device_span last(detail::count n, source_line at = source_line::current()) const {
     return subspan(detail::rest_of(core_, n), n, at);
   }
 

@@ -70,12 +70,12 @@ class out_of_memory : public std::bad_alloc {
 };
 
 /// Throws an `error` of kind `cuda` unless `status` is `cudaSuccess`, and clears the runtime's last error.
-inline void throw_on_error(cudaError_t status, detail::site at = detail::site::here()) {
+inline void throw_on_error(cudaError_t status, source_line at = detail::site::here()) {
   if (status != cudaSuccess) detail::throw_status(status, "a CUDA call", at);
 }
 
 /// Throws a fault that has already arrived from a kernel. Does not wait for any.
-void throw_if_faulted(detail::site at = detail::site::here());
+void throw_if_faulted(source_line at = detail::site::here());
 
 /// Sends warnings to `handler`, on the thread that finds them, and returns the handler before it.
 /// An empty one restores printing to stderr.

@@ -14,10 +14,10 @@ class host_buffer : public detail::flat_owner<host_buffer<T>, T, detail::memory:
 
  public:
   /// Unallocated.
-  host_buffer(detail::site at = detail::site::here()) noexcept : base(detail::access{}, at) {}
+  host_buffer(source_line at = detail::site::here()) noexcept : base(detail::access{}, at) {}
 
-  explicit host_buffer(detail::count n, detail::site at = detail::site::here()) : host_buffer({}, n, at) {}
-  host_buffer(detail::label name, detail::count n, detail::site at = detail::site::here())
+  explicit host_buffer(detail::count n, source_line at = detail::site::here()) : host_buffer({}, n, at) {}
+  host_buffer(detail::label name, detail::count n, source_line at = detail::site::here())
       : base(detail::access{}, base::request(name, n, at)) {}
 
   CUGUARD_MOVE_ONLY(host_buffer);

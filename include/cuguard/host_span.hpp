@@ -42,7 +42,7 @@ class host_span {
   host_span(std::nullptr_t) {}
   host_span(detail::access, const detail::bounds<T>& run) : core_(run) {}
 
-  host_span(T* first, detail::count n, detail::site at = detail::site::here())
+  host_span(T* first, detail::count n, source_line at = detail::site::here())
       : core_(first, detail::checked_size(n, detail::element_of<T>(), at)) {
     if (first == nullptr) core_.size = 0;
   }
@@ -58,7 +58,7 @@ class host_span {
 
   /// Throws `unallocated` if the owner is.
   template <class Owner, detail::require<detail::owns_on_host<Owner, T>> = 0>
-  host_span(Owner& owner, detail::site at = detail::site::here())
+  host_span(Owner& owner, source_line at = detail::site::here())
       : core_(static_cast<T*>(detail::access::core(owner).data()), owner.size(),
               detail::access::core(owner).host_origin(at)) {}
 
@@ -74,19 +74,19 @@ class host_span {
   explicit operator bool() const { return core_.base != nullptr; }
 
   /// A part. One that does not fit is `out_of_bounds`, in release too.
-  host_span subspan(detail::count offset, detail::count n, detail::site at = detail::site::here()) const {
+  host_span subspan(detail::count offset, detail::count n, source_line at = detail::site::here()) const {
     return {detail::access{}, detail::part_of(core_, offset, n, at)};
   }
-  host_span subspan(detail::count offset, detail::site at = detail::site::here()) const {
+  host_span subspan(detail::count offset, source_line at = detail::site::here()) const {
     return subspan(offset, detail::rest_of(core_, offset), at);
   }
-  host_span first(detail::count n, detail::site at = detail::site::here()) const { return subspan(0, n, at); }
-  host_span last(detail::count n, detail::site at = detail::site::here()) const {
+  host_span first(detail::count n, source_line at = detail::site::here()) const { return subspan(0, n, at); }
+  host_span last(detail::count n, source_line at = detail::site::here()) const {
     return subspan(detail::rest_of(core_, n), n, at);
   }
 
-  iterator begin(detail::site at = detail::site::here()) const { return detail::begin_of(core_, at); }
-  iterator end(detail::site at = detail::site::here()) const { return begin(at) + size(); }
+  iterator begin(source_line at = detail::site::here()) const { return detail::begin_of(core_, at); }
+  iterator end(source_line at = detail::site::here()) const { return begin(at) + size(); }
 
  private:
   friend detail::access;

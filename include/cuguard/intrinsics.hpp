@@ -24,12 +24,12 @@ __device__ __forceinline__ auto* checked_address(const View& view, site at) {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and lists of parameters.
 #define CUGUARD_LIST(...) __VA_ARGS__
-#define CUGUARD_OVERLOAD_FOR(name, use, types, parameters, arguments)                                        \
-  template <CUGUARD_LIST types>                                                                              \
-  __device__ __forceinline__ auto name(CUGUARD_LIST parameters,                                              \
-                                       cuguard::detail::site at = cuguard::detail::site::on_either_side()) { \
-    return name(cuguard::detail::checked_address<cuguard::detail::old_value::use>(view, at)                  \
-                    CUGUARD_LIST arguments);                                                                 \
+#define CUGUARD_OVERLOAD_FOR(name, use, types, parameters, arguments)                               \
+  template <CUGUARD_LIST types>                                                                     \
+  __device__ __forceinline__ auto name(CUGUARD_LIST parameters,                                     \
+                                       cuguard::source_line at = cuguard::source_line::current()) { \
+    return name(cuguard::detail::checked_address<cuguard::detail::old_value::use>(view, at)         \
+                    CUGUARD_LIST arguments);                                                        \
   }
 #define CUGUARD_OVERLOAD(name, use, types, parameters, arguments)                                      \
   CUGUARD_OVERLOAD_FOR(name, use, (class T CUGUARD_LIST types),                                        \

@@ -17,9 +17,9 @@ struct kernel_ref {
 
 /// A configuration with the line of the call: a function with a parameter pack can have no default argument.
 struct located_config {
-  located_config(const launch_config& given, site line = site::here()) : config(given), at(line) {}
+  located_config(const launch_config& given, source_line line = site::here()) : config(given), at(line) {}
   located_config(shape grid, shape block, count shared_bytes = 0, stream_ref on = {},
-                 site line = site::here())
+                 source_line line = site::here())
       : config(grid, block, shared_bytes, on, line), at(line) {}
 
   launch_config config;

@@ -26,10 +26,10 @@ struct shape {
 class launch_config {
  public:
   launch_config(detail::shape blocks, detail::shape threads, detail::count dynamic_shared_bytes = 0,
-                stream_ref queue = {}, detail::site at = detail::site::here());
+                stream_ref queue = {}, source_line at = detail::site::here());
 
   /// A copy with this much dynamic shared memory.
-  [[nodiscard]] launch_config shared(detail::count bytes, detail::site at = detail::site::here()) const;
+  [[nodiscard]] launch_config shared(detail::count bytes, source_line at = detail::site::here()) const;
   /// A copy that runs on this stream.
   [[nodiscard]] launch_config on(stream_ref queue) const {
     launch_config changed = *this;
@@ -60,7 +60,7 @@ struct coverage {
 
 /// Carries the calling file's default stream and line into a function that has no parameter for them.
 struct caller {
-  explicit caller(site line, stream_ref stream = {}) : default_stream(stream), at(line) {}
+  caller(source_line line, stream_ref stream = {}) : default_stream(stream), at(line) {}
 
   stream_ref default_stream;
   site at;

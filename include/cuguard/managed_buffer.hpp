@@ -14,11 +14,11 @@ class managed_buffer : public detail::flat_owner<managed_buffer<T>, T, detail::m
 
  public:
   /// Unallocated.
-  managed_buffer(detail::site at = detail::site::here()) noexcept : base(detail::access{}, at) {}
+  managed_buffer(source_line at = detail::site::here()) noexcept : base(detail::access{}, at) {}
 
-  explicit managed_buffer(detail::count n, detail::site at = detail::site::here())
+  explicit managed_buffer(detail::count n, source_line at = detail::site::here())
       : managed_buffer({}, n, at) {}
-  managed_buffer(detail::label name, detail::count n, detail::site at = detail::site::here())
+  managed_buffer(detail::label name, detail::count n, source_line at = detail::site::here())
       : base(detail::access{}, base::request(name, n, at)) {}
 
   CUGUARD_MOVE_ONLY(managed_buffer);

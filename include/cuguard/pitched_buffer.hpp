@@ -15,12 +15,12 @@ class pitched_buffer : public detail::owner<pitched_buffer<T>, T, detail::memory
 
  public:
   /// Unallocated.
-  pitched_buffer(detail::site at = detail::site::here()) noexcept : base(detail::access{}, at) {}
+  pitched_buffer(source_line at = detail::site::here()) noexcept : base(detail::access{}, at) {}
 
-  pitched_buffer(detail::count rows, detail::count cols, detail::site at = detail::site::here())
+  pitched_buffer(detail::count rows, detail::count cols, source_line at = detail::site::here())
       : pitched_buffer(detail::label(), rows, cols, at) {}
   pitched_buffer(detail::label name, detail::count rows, detail::count cols,
-                 detail::site at = detail::site::here())
+                 source_line at = detail::site::here())
       : base(detail::access{}, matrix(name, rows, cols, at)) {}
 
   CUGUARD_MOVE_ONLY(pitched_buffer);
@@ -31,18 +31,18 @@ class pitched_buffer : public detail::owner<pitched_buffer<T>, T, detail::memory
   std::size_t pitch_bytes() const noexcept { return core().pitch(); }
 
   /// Views. Each throws `unallocated` if the buffer is.
-  device_mdspan<T, 2> span(detail::site at = detail::site::here()) & {
+  device_mdspan<T, 2> span(source_line at = detail::site::here()) & {
     return whole<T>(core().device_origin(at));
   }
-  device_mdspan<const T, 2> span(detail::site at = detail::site::here()) const& { return cspan(at); }
-  device_mdspan<const T, 2> cspan(detail::site at = detail::site::here()) const& {
+  device_mdspan<const T, 2> span(source_line at = detail::site::here()) const& { return cspan(at); }
+  device_mdspan<const T, 2> cspan(source_line at = detail::site::here()) const& {
     return whole<const T>(core().device_origin(at));
   }
   void span(store_the_buffer_in_a_variable = {}) const&& = delete;
   void cspan(store_the_buffer_in_a_variable = {}) const&& = delete;
 
   /// Keeps the name and the elements that both shapes have, and makes old views stale. Waits for the device.
-  void resize(detail::count rows, detail::count cols, detail::site at = detail::site::here()) {
+  void resize(detail::count rows, detail::count cols, source_line at = detail::site::here()) {
     detail::access::core(*this).resize(matrix({}, rows, cols, at));
   }
 

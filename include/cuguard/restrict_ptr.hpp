@@ -56,7 +56,7 @@ CUGUARD_INLINE auto restricted(const device_span<T>& span) {
   return restricted(span.begin());
 }
 template <class Owner, detail::require<detail::is_owner<Owner>> = 0>
-auto restricted(Owner& owner, detail::site at = detail::site::here()) {
+auto restricted(Owner& owner, source_line at = detail::site::here()) {
   return restricted(owner.span(at));
 }
 

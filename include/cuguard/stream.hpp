@@ -50,15 +50,15 @@ class stream_ref {
   stream_ref(const S& handle) : handle_(detail::resolve<PerThread>(handle)) {}
 
   /// Throws `unallocated` if `owner` was moved from.
-  stream_ref(const stream& owner, detail::site at = detail::site::here());
+  stream_ref(const stream& owner, source_line at = detail::site::here());
 
   stream_ref(int, detail::advice::write_empty_braces_for_the_default_stream = {}) = delete;
 
   cudaStream_t get() const noexcept { return handle_; }
   /// Waits for the work queued so far.
-  void synchronize(detail::site at = detail::site::here()) const;
+  void synchronize(source_line at = detail::site::here()) const;
   /// Holds back later work until the event's last recording has completed. The host does not wait.
-  void wait(const event& e, detail::site at = detail::site::here()) const;
+  void wait(const event& e, source_line at = detail::site::here()) const;
 
  private:
   friend detail::shared_stream;
@@ -71,8 +71,8 @@ class stream_ref {
 /// Owns a stream of the current device. The stream lives on while a pooled buffer needs it.
 class stream {
  public:
-  stream(detail::site at = detail::site::here());
-  explicit stream(detail::non_blocking_t, detail::site at = detail::site::here());
+  stream(source_line at = detail::site::here());
+  explicit stream(detail::non_blocking_t, source_line at = detail::site::here());
   stream(stream&& other) noexcept : shared_(std::exchange(other.shared_, nullptr)) {}
   stream& operator=(stream other) noexcept {
     std::swap(shared_, other.shared_);
@@ -80,9 +80,9 @@ class stream {
   }
   ~stream();
 
-  cudaStream_t get(detail::site at = detail::site::here()) const { return stream_ref(*this, at).get(); }
-  void synchronize(detail::site at = detail::site::here()) const { stream_ref(*this, at).synchronize(at); }
-  void wait(const event& e, detail::site at = detail::site::here()) const {
+  cudaStream_t get(source_line at = detail::site::here()) const { return stream_ref(*this, at).get(); }
+  void synchronize(source_line at = detail::site::here()) const { stream_ref(*this, at).synchronize(at); }
+  void wait(const event& e, source_line at = detail::site::here()) const {
     stream_ref(*this, at).wait(e, at);
   }
 
@@ -95,7 +95,7 @@ class stream {
 /// Owns an event of the current device. One that was never recorded counts as complete.
 class event {
  public:
-  event(detail::site at = detail::site::here());
+  event(source_line at = detail::site::here());
   event(event&& other) noexcept { swap(other); }
   event& operator=(event other) noexcept {
     swap(other);
@@ -104,13 +104,13 @@ class event {
   ~event();
 
   /// Throws `unallocated` if this event was moved from.
-  cudaEvent_t get(detail::site at = detail::site::here()) const;
+  cudaEvent_t get(source_line at = detail::site::here()) const;
   /// Marks the end of the work queued so far on `on`.
-  void record(stream_ref on = {}, detail::site at = detail::site::here());
+  void record(stream_ref on = {}, source_line at = detail::site::here());
   /// Waits for that work.
-  void synchronize(detail::site at = detail::site::here()) const;
+  void synchronize(source_line at = detail::site::here()) const;
   /// Whether that work has finished. Does not wait.
-  bool ready(detail::site at = detail::site::here()) const;
+  bool ready(source_line at = detail::site::here()) const;
 
  private:
   void swap(event& other) noexcept {
@@ -123,9 +123,9 @@ class event {
 };
 
 /// Waits for both events, and returns the time between them.
-float elapsed_ms(const event& start, const event& stop, detail::site at = detail::site::here());
+float elapsed_ms(const event& start, const event& stop, source_line at = detail::site::here());
 
 /// Waits for all work on the current device.
-void synchronize(detail::site at = detail::site::here());
+void synchronize(source_line at = detail::site::here());
 
 }  // namespace cuguard

@@ -26,19 +26,19 @@ inline namespace CUGUARD_MODE {
 
 /// A policy that runs an algorithm on `on`, with temporaries from the library's pool. The algorithm waits for
 /// the stream, and throws the faults of its kernels. The policy may be stored while the stream lives.
-inline detail::thrust_system::policy exec_policy(stream_ref on = {}, detail::site at = detail::site::here()) {
+inline detail::thrust_system::policy exec_policy(stream_ref on = {}, source_line at = detail::site::here()) {
   return {on, at};
 }
 
 /// A span over the vector's elements, valid until it reallocates. As with `borrow`, only bounds are checked.
 template <class T, class Allocator>
-device_span<T> view(thrust::device_vector<T, Allocator>& vector, detail::site at = detail::site::here()) {
+device_span<T> view(thrust::device_vector<T, Allocator>& vector, source_line at = detail::site::here()) {
   return borrow("device_vector", thrust::raw_pointer_cast(vector.data()), vector.size(), at);
 }
 
 template <class T, class Allocator>
 device_span<const T> view(const thrust::device_vector<T, Allocator>& vector,
-                          detail::site at = detail::site::here()) {
+                          source_line at = detail::site::here()) {
   return borrow("device_vector", thrust::raw_pointer_cast(vector.data()), vector.size(), at);
 }
 

@@ -97,50 +97,50 @@ inline namespace CUGUARD_MODE {
 
 /// Host to device. The host side may be written `{pointer, n}`.
 template <class Device, class Host = host_span<const detail::value_in<Device>>>
-void upload(Device&& to, Host&& from, stream_ref on = {}, detail::site at = detail::site::here()) {
+void upload(Device&& to, Host&& from, stream_ref on = {}, source_line at = detail::site::here()) {
   detail::upload_any(std::forward<Device>(to), std::forward<Host>(from), {"upload", on, true, at});
 }
 template <class Device, class Host = host_span<const detail::value_in<Device>>>
-void upload_async(Device&& to, Host&& from, stream_ref on, detail::site at = detail::site::here()) {
+void upload_async(Device&& to, Host&& from, stream_ref on, source_line at = detail::site::here()) {
   detail::upload_any(std::forward<Device>(to), std::forward<Host>(from), {"upload_async", on, false, at});
 }
 
 /// Device to host. The host side may be written `{pointer, n}`.
 template <class Device, class Host = host_span<detail::value_in<Device>>>
-void download(Host&& to, Device&& from, stream_ref on = {}, detail::site at = detail::site::here()) {
+void download(Host&& to, Device&& from, stream_ref on = {}, source_line at = detail::site::here()) {
   detail::download_any(std::forward<Host>(to), std::forward<Device>(from), {"download", on, true, at});
 }
 template <class Device, class Host = host_span<detail::value_in<Device>>>
-void download_async(Host&& to, Device&& from, stream_ref on, detail::site at = detail::site::here()) {
+void download_async(Host&& to, Device&& from, stream_ref on, source_line at = detail::site::here()) {
   detail::download_any(std::forward<Host>(to), std::forward<Device>(from), {"download_async", on, false, at});
 }
 
 /// Between any two memory spaces or devices. The two sides may not overlap.
 template <class To, class From>
-void copy(To&& to, From&& from, stream_ref on = {}, detail::site at = detail::site::here()) {
+void copy(To&& to, From&& from, stream_ref on = {}, source_line at = detail::site::here()) {
   detail::copy_any(std::forward<To>(to), std::forward<From>(from), {"copy", on, true, at});
 }
 template <class To, class From>
-void copy_async(To&& to, From&& from, stream_ref on, detail::site at = detail::site::here()) {
+void copy_async(To&& to, From&& from, stream_ref on, source_line at = detail::site::here()) {
   detail::copy_any(std::forward<To>(to), std::forward<From>(from), {"copy_async", on, false, at});
 }
 
 /// Sets every element to `value`.
 template <class To>
 void fill(To&& to, const detail::value_in<To>& value, stream_ref on = {},
-          detail::site at = detail::site::here()) {
+          source_line at = detail::site::here()) {
   detail::fill_any(std::forward<To>(to), value, {"fill", on, true, at});
 }
 template <class To>
 void fill_async(To&& to, const detail::value_in<To>& value, stream_ref on,
-                detail::site at = detail::site::here()) {
+                source_line at = detail::site::here()) {
   detail::fill_any(std::forward<To>(to), value, {"fill_async", on, false, at});
 }
 
 /// Downloads one element.
 template <class View>
 detail::value_in<View> load(const View& view, detail::subscript i = 0, stream_ref on = {},
-                            detail::site at = detail::site::here()) {
+                            source_line at = detail::site::here()) {
   using T = detail::value_in<View>;
   alignas(T) std::byte value[sizeof(T)];  // T need not have a default constructor.
   detail::copy_region(detail::host_region(value, 1), detail::one_element(view, i.value, at),
@@ -151,7 +151,7 @@ detail::value_in<View> load(const View& view, detail::subscript i = 0, stream_re
 /// Uploads one element.
 template <class View>
 void store(View&& view, detail::subscript i, const detail::value_in<View>& value, stream_ref on = {},
-           detail::site at = detail::site::here()) {
+           source_line at = detail::site::here()) {
   detail::expect_writable<View>();
   detail::copy_region(detail::one_element(view, i.value, at),
                       detail::host_region(__builtin_addressof(value), 1),
@@ -162,7 +162,7 @@ void store(View&& view, detail::subscript i, const detail::value_in<View>& value
 template <class Host>
 [[nodiscard]] device_buffer<detail::value_in<const Host&>> to_device(detail::label name, const Host& from,
                                                                      stream_ref on = {},
-                                                                     detail::site at = detail::site::here()) {
+                                                                     source_line at = detail::site::here()) {
   static_assert(detail::is_host_range<const Host&>, "cuguard: to_device takes a container or a host_span");
   device_buffer<detail::value_in<const Host&>> buffer(name, std::size(from), at);
   detail::copy_any(buffer, from, {"to_device", on, true, at});
@@ -170,14 +170,14 @@ template <class Host>
 }
 template <class Host>
 [[nodiscard]] device_buffer<detail::value_in<const Host&>> to_device(const Host& from, stream_ref on = {},
-                                                                     detail::site at = detail::site::here()) {
+                                                                     source_line at = detail::site::here()) {
   return to_device(detail::label(), from, on, at);
 }
 
 /// A new vector with a copy of device memory.
 template <class Device>
 [[nodiscard]] std::vector<detail::value_in<Device>> to_vector(const Device& from, stream_ref on = {},
-                                                              detail::site at = detail::site::here()) {
+                                                              source_line at = detail::site::here()) {
   static_assert(detail::is_device_range<Device>,
                 "cuguard: to_vector takes a device buffer or view with a size");
   using T = detail::value_in<Device>;

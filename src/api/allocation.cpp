@@ -76,6 +76,8 @@ allocation& allocation::operator=(allocation&& other) noexcept {
   return *this;
 }
 
+std::string allocation::name() const { return allocated() ? held_.entry->info.name : std::string(); }
+
 allocation::~allocation() { close(held_.entry, ending::destroyed, {}); }
 
 void allocation::reset(site at) noexcept {

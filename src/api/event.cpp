@@ -8,7 +8,7 @@
 
 namespace cuguard {
 
-event::event(detail::site at)
+event::event(source_line at)
     : context_(detail::public_call({"event", at}, [&] { return &detail::enter_context(at); })) {
   detail::check_call(cudaEventCreateWithFlags(&handle_, cudaEventDefault), {"event", at});
 }
@@ -19,28 +19,28 @@ event::~event() {
   detail::check_later(cudaEventDestroy(handle_), "an event's destructor");
 }
 
-cudaEvent_t event::get(detail::site at) const {
+cudaEvent_t event::get(source_line at) const {
   if (handle_ == nullptr) detail::raise(detail::report_moved_from("event"), at);
   return handle_;
 }
 
-void event::record(stream_ref on, detail::site at) {
+void event::record(stream_ref on, source_line at) {
   detail::shared_stream::expect_alive(on, at);
   detail::check_call(cudaEventRecord(get(at), on.get()), {"record", at});
 }
 
-void event::synchronize(detail::site at) const {
+void event::synchronize(source_line at) const {
   detail::public_call({"synchronize", at}, [&] { detail::wait_for_event(get(at), at); });
 }
 
-bool event::ready(detail::site at) const {
+bool event::ready(source_line at) const {
   const detail::relaxed_capture relaxed;
   const cudaError_t status = cudaEventQuery(get(at));
   if (status != cudaErrorNotReady) detail::check_call(status, {"ready", at});
   return status == cudaSuccess;
 }
 
-float elapsed_ms(const event& start, const event& stop, detail::site at) {
+float elapsed_ms(const event& start, const event& stop, source_line at) {
   const detail::call_site call{"elapsed_ms", at};
   detail::public_call(call, [&] {
     for (const event* e : {&start, &stop}) detail::wait_for_event(e->get(at), at);

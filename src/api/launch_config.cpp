@@ -47,13 +47,13 @@ launch_config coverage::of(const shape& elements, const shape& block, stream_ref
 }  // namespace detail
 
 launch_config::launch_config(detail::shape blocks, detail::shape threads, detail::count dynamic_shared_bytes,
-                             stream_ref queue, detail::site at)
+                             stream_ref queue, source_line at)
     : grid(detail::narrow(blocks, "grid", detail::most_in_grid, at)),
       block(detail::narrow(threads, "block", detail::most_in_block, at)),
       shared_bytes(detail::shared_size(dynamic_shared_bytes, at)),
       stream(queue) {}
 
-launch_config launch_config::shared(detail::count bytes, detail::site at) const {
+launch_config launch_config::shared(detail::count bytes, source_line at) const {
   launch_config changed = *this;
   changed.shared_bytes = detail::shared_size(bytes, at);
   return changed;

@@ -62,14 +62,14 @@ void poll_faults(const work_stream& stream, site at) {
 
 }  // namespace detail
 
-void synchronize(detail::site at) {
+void synchronize(source_line at) {
   detail::public_call({"synchronize", at}, [&] {
     detail::wait(detail::synchronize_and_free_garbage, nullptr, at);
     detail::load_wanted_repeat_kernel();
   });
 }
 
-void throw_if_faulted(detail::site at) {
+void throw_if_faulted(source_line at) {
   detail::public_call({"throw_if_faulted", at}, [&] {
     if (detail::checks_are_on()) {
       detail::enter_context(at);

@@ -67,6 +67,8 @@ struct launch_info {
   dim3 grid;
   dim3 block;
   std::size_t shared_bytes = 0;
+  dim3 cluster{0, 0, 0};  // Zeros unless the launch asks for clusters.
+  bool cooperative = false;
   int device = 0;
   cudaStream_t stream = nullptr;
   std::thread::id thread;

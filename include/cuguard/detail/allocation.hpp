@@ -45,6 +45,7 @@ class allocation {
   std::size_t rows() const noexcept { return held_.rows; }
   std::size_t pitch() const noexcept { return held_.pitch; }
   int device() const noexcept { return held_.device; }
+  std::string name() const;
   const vacancy& why_empty() const noexcept { return held_.why; }
   const origin& from() const noexcept { return held_.on_device; }
 

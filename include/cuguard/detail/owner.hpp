@@ -40,6 +40,9 @@ class owner {
   /// The device that was current when it was allocated, or -1.
   int device() const noexcept { return core_.device(); }
 
+  /// What it was named when it was made; empty if it has none, or is unallocated.
+  std::string name() const { return core_.name(); }
+
   /// The raw pointer, or null. Accesses through it are not checked, so unless it is const, every element
   /// counts as written.
   T* data() {
@@ -49,14 +52,14 @@ class owner {
   const T* data() const noexcept { return static_cast<const T*>(core_.data()); }
 
   /// A new buffer with the same name and contents. A pooled one is copied on its stream; any other waits.
-  [[nodiscard]] Buffer clone(site at = site::here()) const {
+  [[nodiscard]] Buffer clone(source_line at = site::here()) const {
     Buffer copy;
     copy.core_ = core_.clone(at);
     return copy;
   }
 
   /// Frees the memory, and leaves the buffer unallocated.
-  void reset(site at = site::here()) noexcept { core_.reset(at); }
+  void reset(source_line at = site::here()) noexcept { core_.reset(at); }
 
   /// Converts to a pointer to the buffer and to nothing else, which stops `cudaMalloc(&buffer, n)`.
   auto operator&() { return pass_buffer_data_not_the_buffers_address<Buffer>(static_cast<Buffer*>(this)); }
@@ -89,19 +92,21 @@ class flat_owner : public owner<Buffer, T, Kind> {
   using const_iterator = typename Span<const T>::iterator;
 
   /// Views. Each throws `unallocated` if the buffer is.
-  Span<T> span(site at = site::here()) & { return whole<T>(at); }
-  Span<const T> span(site at = site::here()) const& { return whole<const T>(at); }
-  Span<const T> cspan(site at = site::here()) const& { return whole<const T>(at); }
-  Span<T> subspan(count offset, count n, site at = site::here()) & { return part<T>(offset, n, at); }
-  Span<const T> subspan(count offset, count n, site at = site::here()) const& {
+  Span<T> span(source_line at = site::here()) & { return whole<T>(at); }
+  Span<const T> span(source_line at = site::here()) const& { return whole<const T>(at); }
+  Span<const T> cspan(source_line at = site::here()) const& { return whole<const T>(at); }
+  Span<T> subspan(count offset, count n, source_line at = site::here()) & { return part<T>(offset, n, at); }
+  Span<const T> subspan(count offset, count n, source_line at = site::here()) const& {
     return part<const T>(offset, n, at);
   }
-  Span<T> subspan(count offset, site at = site::here()) & { return span(at).subspan(offset, at); }
-  Span<const T> subspan(count offset, site at = site::here()) const& { return span(at).subspan(offset, at); }
-  iterator begin(site at = site::here()) & { return start<T>(at); }
-  iterator end(site at = site::here()) & { return start<T>(at) + this->size(); }
-  const_iterator begin(site at = site::here()) const& { return start<const T>(at); }
-  const_iterator end(site at = site::here()) const& { return start<const T>(at) + this->size(); }
+  Span<T> subspan(count offset, source_line at = site::here()) & { return span(at).subspan(offset, at); }
+  Span<const T> subspan(count offset, source_line at = site::here()) const& {
+    return span(at).subspan(offset, at);
+  }
+  iterator begin(source_line at = site::here()) & { return start<T>(at); }
+  iterator end(source_line at = site::here()) & { return start<T>(at) + this->size(); }
+  const_iterator begin(source_line at = site::here()) const& { return start<const T>(at); }
+  const_iterator end(source_line at = site::here()) const& { return start<const T>(at) + this->size(); }
 
   template <class I, if_integer<I> = 0>
   iterator operator+(I n) & {
@@ -123,7 +128,9 @@ class flat_owner : public owner<Buffer, T, Kind> {
 
   /// Moves to a new allocation of `n` elements. Keeps the name, the stream and the leading elements, leaves
   /// the rest unwritten, and makes old views stale. Waits as `clone` does.
-  void resize(count n, site at = site::here()) { access::core(*this).resize(this->request({}, n, at)); }
+  void resize(count n, source_line at = site::here()) {
+    access::core(*this).resize(this->request({}, n, at));
+  }
 
  protected:
   using owner<Buffer, T, Kind>::owner;

@@ -1,7 +1,7 @@
-// Parameter types that take in a number, a name or a place in the user's source.
+// Parameter types that take in a number or a name.
 #pragma once
 
-#include <cuguard/detail/config.hpp>
+#include <cuguard/source_line.hpp>
 
 #include <cstddef>
 #include <string_view>
@@ -15,28 +15,6 @@ using require = std::enable_if_t<Condition, int>;
 
 template <class T>
 using plain = std::remove_cv_t<std::remove_reference_t<T>>;
-
-/// A line of source. As a default argument, `site::here()` is the caller's.
-struct site {
-  const char* file = nullptr;
-  int line = 0;
-
-  /// For a function that a kernel may call.
-  CUGUARD_INLINE static constexpr site on_either_side(const char* file = __builtin_FILE(),
-                                                      int line = __builtin_LINE()) {
-    return {file, line};
-  }
-
-  // For the rest. nvcc's device pass has no use for the line, and crashes on it where a member array is
-  // initialised with temporaries, as in `stream pair[2]{stream(), stream()}`.
-#if defined(__CUDA_ARCH__) && !defined(CUGUARD_EMULATOR)
-  static constexpr site here() { return {}; }
-#else
-  static constexpr site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
-    return {file, line};
-  }
-#endif
-};
 
 /// Accepts what a raw pointer's `[]` does: integers, unscoped enums and classes that convert to them.
 template <class I>

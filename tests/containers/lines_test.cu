@@ -1,0 +1,33 @@
+// Which line and name a buffer has, when the user's code is not what constructs it.
+#include "support/expect.hpp"
+
+#include <memory>
+
+namespace {
+
+using namespace cuguard;
+
+device_buffer<float> make_field(int n, source_line at = source_line::current()) { return {"field", n, at}; }
+
+template <class Line, class = void>
+constexpr bool is_made_by_braces = false;
+template <class Line>
+constexpr bool is_made_by_braces<Line, std::void_t<decltype(Line{})>> = true;
+static_assert(!is_made_by_braces<source_line>);
+
+TEST(Lines, AWrapperPassesOnItsCallersLine) {
+  const device_buffer<float> field = make_field(4);
+  EXPECT_EQ(live_allocations().allocations.at(0).line, __LINE__ - 1);
+  EXPECT_REFUSED(make_field(-1), size_overflow, "negative");
+}
+
+TEST(Lines, AnOwnerKnowsItsName) {
+  device_buffer<float> field = make_field(4);
+  EXPECT_EQ(field.name(), "field");
+  EXPECT_EQ(field.clone().name(), "field");
+  EXPECT_EQ(host_buffer<int>(1).name(), "");
+  field.reset();
+  EXPECT_EQ(field.name(), "");
+}
+
+}  // namespace
