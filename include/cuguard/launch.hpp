@@ -6,14 +6,36 @@
 namespace cuguard {
 namespace detail {
 
-/// A kernel, with the entry points of the copy of the runtime that knows it.
-struct kernel_ref {
-  const void* address;
+/// The entry points of one copy of the CUDA runtime.
+struct runtime_calls {
   cudaError_t (*launch)(const void*, dim3, dim3, void**, std::size_t, cudaStream_t);
+  cudaError_t (*launch_with_attributes)(const cudaLaunchConfig_t*, const void*, void**);
   cudaError_t (*get_attributes)(cudaFuncAttributes*, const void*);
   cudaError_t (*get_name)(const char**, const void*);
+  cudaError_t (*count_resident_blocks)(int*, const void*, int, std::size_t);
+  cudaError_t (*count_resident_clusters)(int*, const void*, const cudaLaunchConfig_t*);
+  cudaError_t (*find_largest_cluster)(int*, const void*, const cudaLaunchConfig_t*);
   cudaError_t (*clear_error)();
 };
+
+/// A kernel, with the copy of the runtime that knows it.
+struct kernel_ref {
+  const void* address;
+  const runtime_calls& runtime;
+};
+
+/// The runtime that the calling file is linked to. Static for the same reason as `launch`.
+static inline const runtime_calls& callers_runtime() {
+  static const runtime_calls calls{&::cudaLaunchKernel,
+                                   &::cudaLaunchKernelExC,
+                                   &::cudaFuncGetAttributes,
+                                   &::cudaFuncGetName,
+                                   &::cudaOccupancyMaxActiveBlocksPerMultiprocessor,
+                                   &::cudaOccupancyMaxActiveClusters,
+                                   &::cudaOccupancyMaxPotentialClusterSize,
+                                   &::cudaGetLastError};
+  return calls;
+}
 
 /// A configuration with the line of the call: a function with a parameter pack can have no default argument.
 struct located_config {
@@ -50,9 +72,8 @@ static void launch(void (*kernel)(P...), const detail::located_config& how,
 #endif
   const detail::argument arguments[] = {detail::describe(args)..., {}};
   void* values[sizeof...(P) + 1];
-  detail::launch_kernel({reinterpret_cast<const void*>(kernel), &::cudaLaunchKernel, &::cudaFuncGetAttributes,
-                         &::cudaFuncGetName, &::cudaGetLastError},
-                        how, arguments, values, sizeof...(P));
+  detail::launch_kernel({reinterpret_cast<const void*>(kernel), detail::callers_runtime()}, how, arguments,
+                        values, sizeof...(P));
 }
 
 }  // namespace CUGUARD_MODE

@@ -7,6 +7,7 @@ namespace cuguard {
 namespace detail {
 
 struct coverage;
+struct grouping;
 
 /// One to three integers of any type, or a `dim3`. Unlike a `dim3` it does not narrow them.
 struct shape {
@@ -36,6 +37,16 @@ class launch_config {
     changed.stream = queue;
     return changed;
   }
+  /// A copy whose blocks all run at once, so that the kernel may call `this_grid().sync()`. `launch` throws
+  /// `bad_launch` if the device cannot hold that many.
+  [[nodiscard]] launch_config cooperative() const {
+    launch_config changed = *this;
+    changed.cooperative_ = true;
+    return changed;
+  }
+  /// A copy whose blocks run in clusters of this shape, which needs compute capability 9.0. The grid still
+  /// counts blocks, and each of its axes must be a multiple of the cluster's.
+  [[nodiscard]] launch_config cluster(detail::shape blocks, source_line at = detail::site::here()) const;
 
   dim3 grid;
   dim3 block;
@@ -44,7 +55,10 @@ class launch_config {
 
  private:
   friend detail::coverage;
+  friend detail::grouping;
 
+  dim3 cluster_{0, 0, 0};
+  bool cooperative_ = false;
   bool may_be_empty_ = false;
 };
 
@@ -56,6 +70,13 @@ struct coverage {
   static bool is_empty(const launch_config& c) {
     return c.may_be_empty_ && (c.grid.x == 0 || c.grid.y == 0 || c.grid.z == 0);
   }
+};
+
+/// Which blocks of a launch must run at the same time.
+struct grouping {
+  static bool is_cooperative(const launch_config& c) { return c.cooperative_; }
+  /// Zeros if no clusters were asked for.
+  static dim3 cluster_of(const launch_config& c) { return c.cluster_; }
 };
 
 /// Carries the calling file's default stream and line into a function that has no parameter for them.

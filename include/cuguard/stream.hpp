@@ -13,6 +13,7 @@ class stream;
 namespace detail {
 
 struct context_state;
+struct event_timing;
 struct shared_stream;
 
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
@@ -33,10 +34,26 @@ struct non_blocking_t {
   explicit non_blocking_t() = default;
 };
 
+struct no_timing_t {
+  explicit no_timing_t() = default;
+};
+
+/// Accepts a `cudaEvent_t`, and a class that converts to one, such as PyTorch's.
+template <class E>
+using if_raw_event = require<std::is_convertible_v<const E&, cudaEvent_t> && !std::is_null_pointer_v<E> &&
+                             !std::is_convertible_v<const E&, const event&>>;
+
 }  // namespace detail
 
 /// Makes a stream that does not synchronise with the legacy default stream.
 inline constexpr detail::non_blocking_t non_blocking{};
+
+/// Makes an event that keeps no time, which is cheaper to record and to wait for.
+inline constexpr detail::no_timing_t no_timing{};
+
+/// Of two streams with blocks waiting to run, the device prefers the one with the lower number. Any number
+/// can be written `stream_priority{-2}`, and one outside the device's range means the nearest within it.
+enum class stream_priority : int { highest = -32768, normal = 0, lowest = 32767 };
 
 /// Refers to a stream that something else owns. `{}` is the calling file's default stream. Once a
 /// `cuguard::stream` is gone, a call that is given a reference to it throws `unallocated`.
@@ -59,9 +76,18 @@ class stream_ref {
   void synchronize(source_line at = detail::site::here()) const;
   /// Holds back later work until the event's last recording has completed. The host does not wait.
   void wait(const event& e, source_line at = detail::site::here()) const;
+  /// The same for an event that something else owns. Throws `unallocated` if it is null.
+  template <class E, detail::if_raw_event<E> = 0>
+  void wait(const E& e, source_line at = detail::site::here()) const {
+    wait_for_handle(e, at);
+  }
+  /// The stream's priority, within the device's range. A lower number is more urgent.
+  int priority(source_line at = detail::site::here()) const;
 
  private:
   friend detail::shared_stream;
+
+  void wait_for_handle(cudaEvent_t awaited, detail::site at) const;
 
   cudaStream_t handle_;
   detail::shared_stream* owner_ = nullptr;
@@ -73,6 +99,8 @@ class stream {
  public:
   stream(source_line at = detail::site::here());
   explicit stream(detail::non_blocking_t, source_line at = detail::site::here());
+  explicit stream(stream_priority urgency, source_line at = detail::site::here());
+  stream(detail::non_blocking_t, stream_priority urgency, source_line at = detail::site::here());
   stream(stream&& other) noexcept : shared_(std::exchange(other.shared_, nullptr)) {}
   stream& operator=(stream other) noexcept {
     std::swap(shared_, other.shared_);
@@ -85,6 +113,11 @@ class stream {
   void wait(const event& e, source_line at = detail::site::here()) const {
     stream_ref(*this, at).wait(e, at);
   }
+  template <class E, detail::if_raw_event<E> = 0>
+  void wait(const E& e, source_line at = detail::site::here()) const {
+    stream_ref(*this, at).wait(e, at);
+  }
+  int priority(source_line at = detail::site::here()) const { return stream_ref(*this, at).priority(at); }
 
  private:
   friend stream_ref;
@@ -96,6 +129,7 @@ class stream {
 class event {
  public:
   event(source_line at = detail::site::here());
+  explicit event(detail::no_timing_t, source_line at = detail::site::here());
   event(event&& other) noexcept { swap(other); }
   event& operator=(event other) noexcept {
     swap(other);
@@ -113,16 +147,20 @@ class event {
   bool ready(source_line at = detail::site::here()) const;
 
  private:
+  friend detail::event_timing;
+
   void swap(event& other) noexcept {
     std::swap(handle_, other.handle_);
     std::swap(context_, other.context_);
+    std::swap(timed_, other.timed_);
   }
 
   cudaEvent_t handle_ = nullptr;
   detail::context_state* context_ = nullptr;
+  bool timed_ = true;
 };
 
-/// Waits for both events, and returns the time between them.
+/// Waits for both events, and returns the time between them. Throws at once if either has `no_timing`.
 float elapsed_ms(const event& start, const event& stop, source_line at = detail::site::here());
 
 /// Waits for all work on the current device.

@@ -2,15 +2,28 @@
 #include "api/wait.hpp"
 #include "records/runtime_errors.hpp"
 #include "records/streams.hpp"
+#include "report/launch_messages.hpp"
 #include "report/messages.hpp"
 
 #include <cuguard/stream.hpp>
 
 namespace cuguard {
 
+struct detail::event_timing {
+  static void expect(const event& e, const char* which, site at) {
+    if (!e.timed_) raise(report_untimed_event(which), at);
+  }
+};
+
 event::event(source_line at)
     : context_(detail::public_call({"event", at}, [&] { return &detail::enter_context(at); })) {
   detail::check_call(cudaEventCreateWithFlags(&handle_, cudaEventDefault), {"event", at});
+}
+
+event::event(detail::no_timing_t, source_line at)
+    : context_(detail::public_call({"event", at}, [&] { return &detail::enter_context(at); })),
+      timed_(false) {
+  detail::check_call(cudaEventCreateWithFlags(&handle_, cudaEventDisableTiming), {"event", at});
 }
 
 event::~event() {
@@ -41,6 +54,8 @@ bool event::ready(source_line at) const {
 }
 
 float elapsed_ms(const event& start, const event& stop, source_line at) {
+  detail::event_timing::expect(start, "start", at);
+  detail::event_timing::expect(stop, "stop", at);
   const detail::call_site call{"elapsed_ms", at};
   detail::public_call(call, [&] {
     for (const event* e : {&start, &stop}) detail::wait_for_event(e->get(at), at);

@@ -1,4 +1,5 @@
 #include "api/call.hpp"
+#include "api/kernel_start.hpp"
 #include "api/passed_views.hpp"
 #include "api/wait.hpp"
 #include "checks/all.hpp"
@@ -37,11 +38,10 @@ void validate(const argument& a, const role& as, const launch_info& launch, cons
 }
 
 void submit(const kernel_ref& kernel, const launch_info& launch, void** values, const work_stream& stream) {
-  cudaError_t status =
-      kernel.launch(kernel.address, launch.grid, launch.block, values, launch.shared_bytes, launch.stream);
+  cudaError_t status = start_kernel(kernel, launch, values);
   if (status == cudaSuccess && blocks(stream)) status = cudaStreamSynchronize(launch.stream);
   if (status == cudaSuccess) return mark_submitted(launch.number);
-  kernel.clear_error();
+  kernel.runtime.clear_error();
   forget_launch(launch.number);
 
   if (kills_context(status) && blocks(stream)) {
@@ -50,12 +50,7 @@ void submit(const kernel_ref& kernel, const launch_info& launch, void** values, 
     mark_context_lost();
     raise(report_crashed_launch(status, launch), launch.at);
   }
-  if (status == cudaErrorInvalidValue || status == cudaErrorInvalidConfiguration ||
-      status == cudaErrorLaunchOutOfResources) {
-    cudaFuncAttributes attributes{};
-    if (kernel.get_attributes(&attributes, kernel.address) != cudaSuccess) kernel.clear_error();
-    raise(report_bad_launch(status, launch, attributes, checks_are_on()), launch.at);
-  }
+  if (blames_configuration(status)) throw_bad_launch(status, kernel, launch);
   check_cuda(status);
 }
 
@@ -77,6 +72,8 @@ void launch_in_context(const kernel_ref& kernel, const located_config& how, cons
   launch.grid = config.grid;
   launch.block = config.block;
   launch.shared_bytes = config.shared_bytes;
+  launch.cluster = grouping::cluster_of(config);
+  launch.cooperative = grouping::is_cooperative(config);
   launch.stream = stream.handle();
   launch.thread = std::this_thread::get_id();
 
@@ -90,6 +87,7 @@ void launch_in_context(const kernel_ref& kernel, const located_config& how, cons
     values[i] = const_cast<void*>(arguments[i].value);
   }
   if (coverage::is_empty(config)) return;
+  if (is_grouped(launch) && !device_supports_grouping(launch)) throw_bad_launch(cudaSuccess, kernel, launch);
   // With this, a crash that the launch returns can only be its own.
   if (blocks(stream)) wait_for_stream(launch.stream, how.at);
   if (home == nullptr) {

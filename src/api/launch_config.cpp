@@ -1,3 +1,4 @@
+#include "report/launch_messages.hpp"
 #include "report/messages.hpp"
 
 #include <cuguard/launch_config.hpp>
@@ -28,6 +29,12 @@ std::size_t shared_size(count bytes, site at) {
   return bytes.bits;
 }
 
+unsigned cluster_extent(count blocks, int axis, site at) {
+  if (blocks.negative || blocks.bits == 0 || blocks.bits > most_in_grid[axis])
+    raise(report_bad_cluster_extent(axis, blocks), at);
+  return static_cast<unsigned>(blocks.bits);
+}
+
 }  // namespace
 
 launch_config coverage::of(const shape& elements, const shape& block, stream_ref on, site at) {
@@ -56,6 +63,13 @@ launch_config::launch_config(detail::shape blocks, detail::shape threads, detail
 launch_config launch_config::shared(detail::count bytes, source_line at) const {
   launch_config changed = *this;
   changed.shared_bytes = detail::shared_size(bytes, at);
+  return changed;
+}
+
+launch_config launch_config::cluster(detail::shape blocks, source_line at) const {
+  launch_config changed = *this;
+  changed.cluster_ = {detail::cluster_extent(blocks.x, 0, at), detail::cluster_extent(blocks.y, 1, at),
+                      detail::cluster_extent(blocks.z, 2, at)};
   return changed;
 }
 

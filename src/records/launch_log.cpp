@@ -93,8 +93,8 @@ const std::string& kernel_name(const kernel_ref& kernel) {
       return *found->second;
   }
   const char* name = nullptr;
-  if (kernel.get_name(&name, kernel.address) != cudaSuccess) {
-    kernel.clear_error();
+  if (kernel.runtime.get_name(&name, kernel.address) != cudaSuccess) {
+    kernel.runtime.clear_error();
     return unknown;
   }
   const std::lock_guard lock(log.mutex);

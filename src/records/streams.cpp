@@ -21,11 +21,19 @@ struct stream_list {
   unsigned long long made = 0;
 };
 
+int nearest_supported(stream_priority urgency) {
+  if (urgency == stream_priority::normal) return 0;
+  int lowest = 0;
+  int highest = 0;
+  check_cuda(cudaDeviceGetStreamPriorityRange(&lowest, &highest));
+  return std::clamp(static_cast<int>(urgency), highest, lowest);
+}
+
 }  // namespace
 
-shared_stream::shared_stream(context_state& owner, unsigned flags, site at)
-    : home(owner), created(lasting(at)) {
-  check_cuda(cudaStreamCreateWithFlags(&handle, flags));
+shared_stream::shared_stream(context_state& owner, unsigned flags, stream_priority urgency, site at)
+    : home(owner), created(lasting(at)), priority(nearest_supported(urgency)) {
+  check_cuda(cudaStreamCreateWithPriority(&handle, flags, priority));
 
   auto& list = forever<stream_list>();
   const std::lock_guard lock(list.mutex);

@@ -11,7 +11,7 @@ namespace cuguard::detail {
 
 /// A `cuguard::stream`, which its pooled buffers own together with it.
 struct shared_stream : std::enable_shared_from_this<shared_stream> {
-  shared_stream(context_state& owner, unsigned flags, site at);
+  shared_stream(context_state& owner, unsigned flags, stream_priority urgency, site at);
   shared_stream(const shared_stream&) = delete;
   shared_stream& operator=(const shared_stream&) = delete;
   ~shared_stream();
@@ -39,6 +39,7 @@ struct shared_stream : std::enable_shared_from_this<shared_stream> {
   context_state& home;
   cudaStream_t handle = nullptr;
   site created;
+  int priority = 0;  // Within the device's range.
   unsigned long long serial = 0;
   std::shared_ptr<shared_stream> users_share;  // Held here so that the public header needs no <memory>.
 };

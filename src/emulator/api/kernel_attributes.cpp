@@ -71,6 +71,20 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* numBlock
   });
 }
 
+// The emulator has no clusters, which is to say that each block is a cluster of its own.
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int* clusterSize, const void* func,
+                                                 const cudaLaunchConfig_t* launchConfig) {
+  return runtime_call([&](machine&) {
+    signature_of(func);
+    require(launchConfig != nullptr);
+    required(clusterSize) = 1;
+  });
+}
+
+cudaError_t cudaOccupancyMaxActiveClusters(int*, const void*, const cudaLaunchConfig_t*) {
+  return runtime_call([](machine&) { require(false, cudaErrorNotSupported); });
+}
+
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* dynamicSmemSize, const void* func,
                                                       int numBlocks, int blockSize) {
   return runtime_call([&](machine& m) {

@@ -47,8 +47,10 @@ barrier_votes vote_at_barrier(bool in_favour, call_site site) noexcept {
 void wait_at_grid_barrier(call_site site) noexcept {
   block& running = reach_barrier(__builtin_return_address(0));
   if (!this_block.is_cooperative) {
-    report_bad_call("a kernel synchronized its grid, but was not launched with cudaLaunchCooperativeKernel",
-                    site);
+    report_bad_call(
+        "a kernel synchronized its grid, but was not launched with cudaLaunchCooperativeKernel "
+        "or config.cooperative()",
+        site);
     running.abort(cudaErrorLaunchFailure);
   }
   running.wait_at_grid_barrier(site);
