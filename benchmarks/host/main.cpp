@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
   add_allocations();
   add_copies();
   add_fills();
+  add_growth();
   add_launches();
   benchmark::RunSpecifiedBenchmarks();
   benchmark::ClearRegisteredBenchmarks();  // They own device memory, which must go before `main` ends.

@@ -4,4 +4,5 @@
 void add_allocations();
 void add_copies();
 void add_fills();
+void add_growth();
 void add_launches();

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
-SECTIONS = ("kernels", "sanitizers", "applications", "calls", "copies", "fill", "bookkeeping", "compile")
+SECTIONS = ("kernels", "sanitizers", "applications", "calls", "copies", "fill", "growth", "bookkeeping", "compile")
 MODES = ("release", "checked")
 COMPILED = ("small_cuguard", "small_thrust", "accesses_cuguard", "accesses_raw")
 
@@ -33,7 +33,8 @@ QUIET_JOBS = [
         ("calls", "^(launch/(default|blocking)|allocate|pooled)/"),
         ("calls", "^launch/non_blocking/"),
         ("copies", "^[a-z_]*(upload|download)/"),
-        ("fill", "^fill/"))),
+        ("fill", "^fill/"),
+        ("growth", "^(regrow|append)/"))),
     *(Job("bookkeeping", f"bookkeeping_{mode}", repetitions=3) for mode in MODES),
     *(Job("applications", f"applications_{mode}", repetitions=7) for mode in MODES),
     Job("sanitizers", "applications_instrumented", sanitized=True),

@@ -166,6 +166,22 @@ def fill(results):
                        for n in ELEMENT_SIZES], "Speed-up")
 
 
+def regrowth(results):
+    return twin_table("Shrinking and regrowing", "Within a capacity of 2²⁰ floats, against `thrust::device_vector`. "
+                      "Half the elements go, and come back as zeros.",
+                      [twin_row(results, label, f"regrow/{kind}", "regrow/plain/thrust")
+                       for label, kind in (("from `cudaMalloc`", "plain"), ("pooled", "pooled"))])
+
+
+def appends(results):
+    def each(mode, n):
+        timing = results.timing(f"host_{mode}", f"append/{n}/cuguard")
+        return number(timing and timing.median / n * 1e6)
+
+    return table("Appending", "Microseconds for each `append` of one element to a pooled buffer that starts empty.",
+                 ["Appends", *MODES], [[f"{n:,}", *(each(mode, n) for mode in MODES)] for n in (1000, 10_000)])
+
+
 def bookkeeping(results):
     def row(mode):
         few, many = (results.timing(f"bookkeeping_{mode}", f"allocate_launch_free/alive:{n}")
@@ -198,6 +214,8 @@ TABLES = (
     (pageable_copies, {"copies"}),
     (small_pinned_copies, {"copies"}),
     (fill, {"fill"}),
+    (regrowth, {"growth"}),
+    (appends, {"growth"}),
     (bookkeeping, {"bookkeeping"}),
     (compile_times, {"compile"}),
 )

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cuguard/borrow.hpp>
+#include <cuguard/detail/cccl_resource.hpp>
 #include <cuguard/device_mdspan.hpp>
 #include <cuguard/stream.hpp>
 
@@ -93,6 +94,16 @@ inline cuda::stream_ref to_cccl(stream_ref on) { return on.get(); }
 template <bool PerThread = CUGUARD_PER_THREAD_STREAM>
 stream_ref from_cccl(cuda::stream_ref on) {
   return detail::resolve<PerThread>(on.get());
+}
+
+/// A `memory_resource` that passes its calls on to a stream-ordered resource of CCCL's or RMM's, or to a
+/// pointer to one. It refers to a variable, and keeps a temporary such as a `resource_ref`. It must outlive
+/// its buffers.
+template <class Resource, detail::require<detail::is_cccl_resource<Resource>> = 0>
+[[nodiscard]] auto from_cccl(Resource&& resource) {
+  using held =
+      std::conditional_t<std::is_pointer_v<detail::plain<Resource>>, detail::plain<Resource>, Resource>;
+  return detail::cccl_resource<held>(std::forward<Resource>(resource));
 }
 
 }  // namespace CUGUARD_MODE

@@ -24,8 +24,8 @@ THRUST_NAMESPACE_END
 namespace cuguard {
 inline namespace CUGUARD_MODE {
 
-/// A policy that runs an algorithm on `on`, with temporaries from the library's pool. The algorithm waits for
-/// the stream, and throws the faults of its kernels. The policy may be stored while the stream lives.
+/// A policy that runs an algorithm on `on`, with temporaries from the default resource. The algorithm waits
+/// for the stream, and throws the faults of its kernels. The policy may be stored while the stream lives.
 inline detail::thrust_system::policy exec_policy(stream_ref on = {}, source_line at = detail::site::here()) {
   return {on, at};
 }

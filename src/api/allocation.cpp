@@ -38,21 +38,25 @@ void close(record* entry, ending how, site at) noexcept {
 
 allocation::allocation(const allocation_request& request) {
   const opened fresh = public_call({"an allocation", request.at}, [&] {
-    return open_record(describe(request), obtain::allocate,
-                       request.on != nullptr ? *request.on : stream_ref(), request.at);
+    supply from{
+        obtain::allocate, true, request.on != nullptr ? *request.on : stream_ref(), {}, request.alignment};
+    if (request.resource != nullptr) from.resource = request.resource;
+    return open_record(describe(request), from, request.at);
   });
   hold(fresh.entry, fresh.views);
 }
 
-allocation::allocation(const allocation_request& request, void* adopted) {
+allocation::allocation(const allocation_request& request, void* adopted, any_deleter* deleter) {
+  std::unique_ptr<any_deleter> owned(deleter);
   const opened fresh = public_call({"adopt", request.at}, [&] {
     buffer_info info = describe(request);
     info.data = static_cast<std::byte*>(adopted);
     const bool nothing = adopted == nullptr && info.cols == 0;
     const device_scope scope(nothing ? std::nullopt : std::optional(device_of_adopted(adopted, request.at)));
-    if (!nothing) expect_whole_allocation(info, request.at);
-    return open_record(std::move(info), obtain::adopt, {}, request.at);
+    if (!nothing) (owned != nullptr ? expect_within_allocations : expect_whole_allocation)(info, request.at);
+    return open_record(std::move(info), {obtain::adopt, owned == nullptr}, request.at);
   });
+  fresh.entry.deleter = std::move(owned);
   hold(fresh.entry, fresh.views);
 }
 
@@ -84,7 +88,14 @@ void allocation::reset(site at) noexcept {
   close(take(vacancy::reset, lasting(at)).entry, ending::reset, at);
 }
 
-allocation allocation::copy_as(count size, count rows, site at) const {
+allocation allocation::copy_as(count size, count rows, std::size_t capacity, site at) const {
+  const record& old = *held_.entry;
+  buffer_info wanted = describe({old.info.kind, old.info.name, old.info.type, at, size, rows});
+  wanted.pitch = std::max(wanted.pitch, capacity * wanted.type.bytes);
+  return copy_to_new(std::move(wanted), supply::like(old, obtain::allocate), at);
+}
+
+allocation allocation::copy_to_new(buffer_info wanted, const supply& from, site at) const {
   const record& old = *held_.entry;
   const buffer_info& info = old.info;
   if (!old.home->alive()) expect_live(old.id, "the buffer", at);
@@ -98,7 +109,9 @@ allocation allocation::copy_as(count size, count rows, site at) const {
     wait_for_device_sparing_captures(at);
   }
 
-  allocation fresh({info.kind, info.name, info.type, at, size, rows, pooled ? &old.on : nullptr});
+  allocation fresh(at);
+  const opened made = open_record(std::move(wanted), from, at);
+  fresh.hold(made.entry, made.views);
   const std::size_t width = std::min(fresh.size(), info.cols) * info.type.bytes;
   const std::size_t height = std::min(fresh.rows(), info.rows);
   if (width == 0 || height == 0) return fresh;
@@ -109,39 +122,39 @@ allocation allocation::copy_as(count size, count rows, site at) const {
   const work_stream stream(pooled ? old.on.get() : old.home->private_stream);
   check_cuda(enqueue_copy({bytes_of(fresh.data()), fresh.pitch(), {}}, {info.data, info.pitch, {}}, width,
                           height, stream));
-  const auto kept = [&](const allocation& a, bool writes) {
-    return use{
-        {bytes_of(a.data()), width, height, height == 1 ? 0 : a.pitch(), true, a.from().id}, 1, writes};
-  };
-  // It is ordered by its stream or by the waits around it, so to the checks it is a call that waits.
-  work copy{
-      use_kind::transfer, {"clone", at}, old.on, stream, {kept(fresh, true), kept(*this, false)}, {}, true};
-  tell_checks(&check::after_use, copy);
+  note_kept_elements(made.entry, old, width, height, stream, at);
   if (!pooled) check_cuda(cudaStreamSynchronize(stream.handle()));
   return fresh;
 }
 
 allocation allocation::clone(site at) const {
   if (!allocated()) throw_unallocated(at);
-  return public_call({"clone", at}, [&] { return copy_as(size(), rows(), at); });
-}
-
-void allocation::resize(const allocation_request& blank) {
-  allocation fresh = allocated() ? public_call({"resize", blank.at},
-                                               [&] { return copy_as(blank.size, blank.rows, blank.at); })
-                                 : allocation(blank);
-  close(held_.entry, ending::resized, blank.at);
-  held_ = fresh.take(vacancy::moved, {});
+  return public_call({"clone", at}, [&] { return copy_as(size(), rows(), 0, at); });
 }
 
 void* allocation::release(site at) {
   if (!allocated()) return nullptr;
   record& entry = *held_.entry;
+  if (entry.resource != nullptr || entry.deleter != nullptr) return release_copy(at);
   public_call({"release", at}, [&] {
     if (entry.info.is_stream_ordered() && entry.home->alive()) wait_for_stream(entry.on.get(), at);
     release_record(entry, at);
   });
   return take(vacancy::released, lasting(at)).data;
+}
+
+void* allocation::release_copy(site at) {
+  const record& entry = *held_.entry;
+  allocation copy = public_call({"release", at}, [&] {
+    if (entry.info.is_stream_ordered() && entry.home->alive()) wait_for_stream(entry.on.get(), at);
+    allocation plain = copy_to_new(describe({memory::device, entry.info.name, entry.info.type, at, size()}),
+                                   {obtain::allocate, true}, at);
+    if (entry.info.is_stream_ordered()) check_cuda(cudaStreamSynchronize(entry.on.get()));
+    return plain;
+  });
+  void* const released = copy.release(at);
+  close(take(vacancy::released, lasting(at)).entry, ending::copied_out, at);
+  return released;
 }
 
 void allocation::throw_unallocated(site at) const {

@@ -102,7 +102,7 @@ origin track_borrowed(label name, void* first, std::size_t n, element type, cons
     record*& latest = names.tracked[borrowed_names::key_of(info)];
     if (latest != nullptr) release_record(*latest, at);
     latest = nullptr;
-    const opened fresh = open_record(std::move(info), obtain::borrow, {}, at);
+    const opened fresh = open_record(std::move(info), {obtain::borrow}, at);
     latest = &fresh.entry;
     return fresh.views;
   });

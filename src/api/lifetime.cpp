@@ -2,10 +2,12 @@
 
 #include "api/call.hpp"
 #include "checks/all.hpp"
+#include "checks/memory_space.hpp"
 #include "faults/watchdog.hpp"
 #include "memory/garbage.hpp"
 #include "memory/pinned.hpp"
 #include "memory/pool.hpp"
+#include "memory/resources.hpp"
 #include "memory/sources.hpp"
 #include "records/runtime_errors.hpp"
 #include "report/messages.hpp"
@@ -21,11 +23,15 @@ void make_room(context_state& home, std::size_t wanted) {
   tell_checks(&check::give_up_memory, home);
   const waiting_scope waiting;
   check_cuda(wait_sparing_captures());
-  empty_pool(home);
+  shrink_pool(home, 0);
 }
 
 void allocate(record& entry, site at) {
   cudaError_t status = allocate_memory(entry);
+  if (entry.resource != nullptr) {
+    if (status != cudaSuccess) throw out_of_memory(to_error(report_exhausted_resource(entry.info), at));
+    return expect_usable_from_resource(entry, at);
+  }
   if (status == cudaErrorMemoryAllocation && !entry.info.is_on_host()) {
     succeeded(status);
     make_room(*entry.home, entry.info.bytes());
@@ -51,7 +57,7 @@ void retire(record& entry, fate what) noexcept {
 }
 
 void free_and_retire(record& entry, free_order order) noexcept {
-  const cudaError_t status = free_memory(entry, entry.info.data, order);
+  const cudaError_t status = free_memory(entry, order);
   // Outside its capture, freeing a graph's memory fails if the graph never ran. There is then nothing to
   // free.
   if (entry.made_in_capture) {
@@ -73,7 +79,9 @@ void free_later(record& entry) noexcept try {
 
 }  // namespace
 
-opened open_record(buffer_info info, obtain how, const stream_ref& on, site at) {
+opened open_record(buffer_info info, const supply& from, site at) {
+  const stream_ref& on = from.on;
+  const obtain how = from.how;
   shared_stream::expect_alive(on, at);
   const context_scope scope = shared_stream::enter(on);
   context_state& home = enter_context(at);
@@ -83,25 +91,60 @@ opened open_record(buffer_info info, obtain how, const stream_ref& on, site at) 
   entry.home = &home;
   entry.on = on;
   entry.keeps_alive = shared_stream::share(on);
+  entry.obtained = how;
   entry.adopted = how == obtain::adopt;
+  if (entry.info.is_stream_ordered())
+    entry.resource = from.resource ? *from.resource : default_resource(home.device);
+  entry.alignment = from.alignment;
   entry.made_in_capture = entry.info.is_stream_ordered() && is_capturing(on.get());
 
   origin views{entry.id};
   try {
     if (how == obtain::allocate && entry.info.bytes() != 0) allocate(entry, at);
     if (entry.info.data != nullptr) {
-      if (how != obtain::borrow && runs_on_emulator())
+      if (runs_on_emulator() && from.is_whole_allocation && entry.resource == nullptr)
         cuguard_emulator_name_allocation(entry.info.data, describe_buffer(entry.info).c_str());
       tell_checks(&check::allocated, entry, views);
       if (entry.info.is_on_host()) add_pinned(entry.info.data, entry.info.bytes());
     }
   } catch (...) {
-    if (how == obtain::allocate) succeeded(free_memory(entry, entry.info.data));
+    if (how == obtain::allocate) succeeded(free_memory(entry, free_order::as_allocated));
     retire(entry, how == obtain::allocate ? usual_fate(entry) : fate::still_there);
     throw;
   }
   publish_record(entry);
   return {entry, views};
+}
+
+opened shrink_record(record& entry, std::size_t size, site at) {
+  buffer_info info = entry.info;
+  info.cols = size;
+  const opened heir = open_record(std::move(info), supply::like(entry, obtain::inherit), at);
+  try {
+    const work_stream stream(entry.info.is_stream_ordered() ? entry.on.get() : entry.home->private_stream);
+    if (size != 0) note_kept_elements(heir.entry, entry, heir.entry.info.bytes_in_use(), 1, stream, at);
+    if (!entry.info.is_stream_ordered()) check_cuda(cudaStreamSynchronize(stream.handle()));
+  } catch (...) {
+    heir.entry.owns_memory = false;
+    close_record(heir.entry, ending::destroyed, at);
+    throw;
+  }
+  heir.entry.adopted = entry.adopted;
+  heir.entry.deleter = std::move(entry.deleter);
+  entry.owns_memory = false;
+  close_record(entry, ending::resized, at);
+  return heir;
+}
+
+void note_kept_elements(const record& to, const record& from, std::size_t width, std::size_t rows,
+                        const work_stream& stream, site at) {
+  const auto kept = [&](const record& r, bool writes) {
+    return use{{r.info.data, width, rows, rows == 1 ? 0 : r.info.pitch, true, r.id}, 1, writes};
+  };
+  // It is ordered by its stream or by the waits around it, so to the checks it is a call that waits.
+  work copy{
+      use_kind::transfer, {"clone", at}, from.on, stream, {kept(to, true), kept(from, false)}, {}, true};
+  tell_checks(&check::after_use, copy);
 }
 
 void close_record(record& entry, ending how, site at) noexcept {
@@ -112,6 +155,7 @@ void close_record(record& entry, ending how, site at) noexcept {
   }
   if (info.data == nullptr || !entry.home->alive()) {
     end_record(entry, how, at);
+    call_deleter(entry);
     return retire(entry, fate::lost);
   }
 
@@ -120,8 +164,11 @@ void close_record(record& entry, ending how, site at) noexcept {
   tell_checks(&check::freeing, entry);
   end_record(entry, how, at);
   // A graph can free only what it allocated.
-  if (info.is_stream_ordered() && !entry.made_in_capture && is_capturing(entry.on.get()))
+  if (info.is_stream_ordered() && !entry.made_in_capture && is_capturing(entry.on.get())) {
+    // A resource need not outlive the buffer by even one wait.
+    if (entry.resource != nullptr) free_memory(entry, free_order::as_allocated);
     return free_later(entry);
+  }
   free_and_retire(entry, free_order::as_allocated);
 }
 

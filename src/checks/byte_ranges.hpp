@@ -26,6 +26,10 @@ class byte_ranges {
     if (ranges_.size() < most) ranges_.emplace_back(begin, end);
   }
 
+  void remove_from(std::size_t offset) noexcept {
+    for (auto& r : ranges_) r = {std::min(r.first, offset), std::min(r.second, offset)};
+  }
+
   void clear() noexcept { ranges_.clear(); }
 
  private:

@@ -48,6 +48,9 @@ class check {
   /// follows.
   virtual void allocated(const record&, origin& /*views*/) {}
 
+  /// It has grown within its capacity, from `old_bytes`, by elements that may stay unwritten.
+  virtual void grown(const record&, std::size_t /*old_bytes*/) {}
+
   /// Just before work is queued, just after, and once a call that waits for it has.
   virtual void before_use(work&) {}
   virtual void after_use(work&) {}

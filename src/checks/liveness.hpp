@@ -1,7 +1,8 @@
 // Whether a view's memory is still there. The host asks the record; a kernel asks a word in device memory.
 //
-// That word belongs to the record's slot and only grows: below a view's key while some of its allocation may
-// be unwritten, equal to it once all is written, and above it once freed. So an allocation need not write it.
+// That word belongs to the record's slot and is below a view's key while some of its allocation may be
+// unwritten, equal to it while all is written, and above it once freed. Keys grow, so an allocation need not
+// write it.
 #pragma once
 
 #include "records/allocations.hpp"

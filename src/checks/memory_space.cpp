@@ -38,7 +38,8 @@ void expect_reachable(const region& r, int device, const role& as, site at) {
   {
     const records_lock records;
     const record* const entry = records.find_live(r.id);
-    if (entry != nullptr && entry->info.is_stream_ordered()) pools_home = entry->home;
+    if (entry != nullptr && entry->info.is_stream_ordered() && entry->resource == nullptr)
+      pools_home = entry->home;
   }
   if (pools_home != nullptr ? !share_pool(*pools_home, device) : found.devicePointer == nullptr) {
     raise(report_wrong_device(as, found.device, device, find_buffer(r.id)), at);
@@ -69,6 +70,19 @@ void expect_whole_allocation(const buffer_info& adopted, site at) {
   check_cuda(driver::get_pointer_attribute(&bytes, CU_POINTER_ATTRIBUTE_RANGE_SIZE, address));
   if (address != start || adopted.bytes() > bytes)
     raise(report_adopted_too_much(adopted, address - start, bytes), at);
+}
+
+void expect_within_allocations(const buffer_info& adopted, site at) {
+  if (adopted.bytes() != 0 && locate(adopted.data + adopted.bytes() - 1).type == cudaMemoryTypeUnregistered)
+    raise(report_adopted_beyond_the_end(adopted), at);
+}
+
+void expect_usable_from_resource(const record& entry, site at) {
+  if (address_of(entry.info.data) % entry.alignment != 0)
+    raise(report_misaligned_resource(entry.info, entry.alignment), at);
+  if (checks_are_on() && !entry.made_in_capture &&
+      locate(entry.info.data).type == cudaMemoryTypeUnregistered && !device_can_use_pageable_memory())
+    raise(report_resource_of_host_memory(entry.info), at);
 }
 
 }  // namespace cuguard::detail

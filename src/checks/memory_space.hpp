@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cuda/capture.hpp"
-#include "report/info.hpp"
+#include "records/allocations.hpp"
 
 #include <cuguard/detail/region.hpp>
 
@@ -27,5 +27,10 @@ int device_of_adopted(const void* pointer, site at);
 
 /// Throws unless an allocation starts at the buffer's address and has room for its elements.
 void expect_whole_allocation(const buffer_info& adopted, site at);
+/// Throws unless its last byte is in some allocation.
+void expect_within_allocations(const buffer_info& adopted, site at);
+
+/// Throws `misaligned` or `wrong_memory_space` for memory that a resource should not have given.
+void expect_usable_from_resource(const record& entry, site at);
 
 }  // namespace cuguard::detail

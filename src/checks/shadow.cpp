@@ -1,6 +1,7 @@
 #include "checks/shadow.hpp"
 
 #include "checks/liveness.hpp"
+#include "checks/poison.hpp"
 #include "cuda/forever.hpp"
 #include "memory/garbage.hpp"
 
@@ -12,19 +13,20 @@ namespace {
 /// Fewer marks that are no longer needed stay until their buffer dies.
 constexpr std::size_t least_reclaimed = std::size_t{1} << 20;
 
-bool is_reclaimed_early(const record& entry) { return words_in(entry.info.bytes()) >= least_reclaimed; }
+bool is_reclaimed_early(const record& entry) {
+  const bool can_grow = entry.info.bytes_in_use() < entry.info.bytes();
+  return words_in(entry.info.bytes()) >= least_reclaimed && !can_grow;
+}
 
 }  // namespace
 
 per_allocation<shadow_state>& shadow_states() { return forever<per_allocation<shadow_state>>(); }
 
-std::optional<shadow> shadow::find(record_id id, bool or_exposed) {
+std::optional<shadow> shadow::find(record_id id, bool (*wanted)(const shadow_state&)) {
   if (id == 0) return std::nullopt;
   const records_lock records;
   shadow_state* const state = shadow_states().find(records, id);
-  if (state == nullptr || (state->wholly_written && !(or_exposed && state->exposed)) ||
-      records.find_live(id) == nullptr)
-    return std::nullopt;
+  if (state == nullptr || !wanted(*state) || records.find_live(id) == nullptr) return std::nullopt;
   ++state->users;
   return shadow(*state);
 }
@@ -65,8 +67,38 @@ void shadow::verify(std::size_t begin, std::size_t end) const {
   if (state(records).transferred.contains(0, bytes())) state(records).exposed = false;
 }
 
+void shadow::track_from(std::size_t offset) const {
+  const std::size_t kept = words_in(offset);
+  const bool was_finished = state(records_lock()).wholly_written;
+  set_marks(entry(), marks_ + kept, words_in(bytes()) - kept, false);
+  if (was_finished) {
+    cancel_free(home(), entry().id);
+    set_marks(entry(), marks_, kept, true);
+    check_cuda(set_state(home(), state_word(), key_of(entry().id) - 1,
+                         entry().info.is_stream_ordered() ? entry().on.get() : nullptr));
+  }
+  const marker_ptr end = mark_end_of_poisoning(entry());
+
+  const records_lock records;
+  shadow_state& known = state(records);
+  known.poisoned = end;
+  known.wholly_written = known.excused = false;
+  known.tracked_again |= was_finished;
+  known.launches = 0;
+  known.words_seen_written = std::min(known.words_seen_written, kept);
+  if (was_finished) known.marked.add(0, offset);
+  known.marked.remove_from(offset);
+  known.transferred.remove_from(offset);
+}
+
 void shadow::finish(cudaStream_t stream) const {
-  if (home().alive()) check_cuda(set_state(home(), state_word(), key_of(entry().id), stream));
+  if (home().alive()) {
+    check_cuda(set_state(home(), state_word(), key_of(entry().id), stream));
+    // The buffer's own stream may have yet to lower the state.
+    const bool may_be_lowered = entry().info.is_stream_ordered() && state(records_lock()).tracked_again;
+    if (may_be_lowered && stream != entry().on.get() && !is_capturing(entry().on.get()))
+      check_cuda(set_state(home(), state_word(), key_of(entry().id), entry().on.get()));
+  }
   const records_lock records;
   state(records).wholly_written = true;
   // A buffer that has ended may have left a free of its own there.

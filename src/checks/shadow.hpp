@@ -13,7 +13,7 @@
 
 namespace cuguard::detail {
 
-/// What is known of one allocation. The first three never change; the lock of the records guards the rest.
+/// What is known of one allocation. The first two never change; the lock of the records guards the rest.
 struct shadow_state {
   const record* entry = nullptr;
   std::uint32_t* state_word = nullptr;  // See liveness.hpp.
@@ -21,8 +21,10 @@ struct shadow_state {
 
   std::byte* marks = nullptr;
   bool wholly_written = false;  // Kernels no longer consult the marks.
-  bool exposed = false;  // A raw pointer was taken while some was unwritten, so the marks say too much.
-  bool excused = false;  // A failed kernel may have left some unwritten.
+  bool exposed = false;        // A raw pointer was taken while some was unwritten, so the marks say too much.
+  bool excused = false;        // A failed kernel may have left some unwritten.
+  bool tracked_again = false;  // It was wholly written once, and then grew.
+  bool gives_up_marks = false;  // Memory ran out.
   byte_ranges marked;
   byte_ranges transferred;  // Or otherwise known to hold data, whatever its value.
   std::optional<launch_info> last_writer;
@@ -38,15 +40,23 @@ per_allocation<shadow_state>& shadow_states();
 class shadow {
  public:
   /// Nothing unless kernels may find unwritten elements in it.
-  static std::optional<shadow> tracked(record_id id) { return find(id, false); }
+  static std::optional<shadow> tracked(record_id id) {
+    return find(id, [](const shadow_state& s) { return !s.wholly_written; });
+  }
   /// The same, and also if it is only exposed.
-  static std::optional<shadow> poisoned(record_id id) { return find(id, true); }
+  static std::optional<shadow> poisoned(record_id id) {
+    return find(id, [](const shadow_state& s) { return !s.wholly_written || s.exposed; });
+  }
+  /// Nothing unless it could be tracked.
+  static std::optional<shadow> with_marks(record_id id) {
+    return find(id, [](const shadow_state& s) { return s.marks != nullptr && !s.gives_up_marks; });
+  }
 
   shadow_state& state(const records_lock&) const { return *state_; }
   const record& entry() const { return *state_->entry; }
   context_state& home() const { return *entry().home; }
   std::uint32_t* state_word() const { return state_->state_word; }
-  std::size_t bytes() const { return entry().info.bytes(); }
+  std::size_t bytes() const { return entry().info.bytes_in_use(); }
   std::size_t offset_of(const std::byte* p) const { return static_cast<std::size_t>(p - entry().info.data); }
   std::byte* mark_at(std::size_t offset) const { return marks_ + offset / word_bytes; }
 
@@ -56,6 +66,8 @@ class shadow {
   void expose(std::size_t begin, std::size_t end) const;
   /// For bytes that are known to hold data.
   void verify(std::size_t begin, std::size_t end) const;
+  /// For a buffer that has grown: the bytes from `offset` on are unwritten.
+  void track_from(std::size_t offset) const;
   /// Tells kernels that all is written, in the order of `stream` or with none at once.
   void finish(cudaStream_t stream = nullptr) const;
 
@@ -65,7 +77,7 @@ class shadow {
   };
 
   explicit shadow(shadow_state& state) : state_(&state), marks_(state.marks) {}
-  static std::optional<shadow> find(record_id id, bool or_exposed);
+  static std::optional<shadow> find(record_id id, bool (*wanted)(const shadow_state&));
 
   std::unique_ptr<shadow_state, leave> state_;
   std::byte* marks_;

@@ -2,9 +2,9 @@
 
 #include "checks/instance.hpp"
 #include "checks/liveness.hpp"
+#include "checks/poison.hpp"
 #include "checks/shadow.hpp"
 #include "memory/copy.hpp"
-#include "memory/fill.hpp"
 #include "memory/sources.hpp"
 #include "records/launch_log.hpp"
 #include "records/runtime_errors.hpp"
@@ -14,33 +14,8 @@
 namespace cuguard::detail {
 namespace {
 
-/// Poisoning commits managed memory, which a program may have asked for far more of than it will touch.
-constexpr std::size_t most_poisoned_managed = std::size_t{1} << 30;
 /// Kernels on a smaller buffer lose less to the tracking than a look at its marks costs.
 constexpr std::size_t least_looked_at = std::size_t{1} << 18;
-
-/// Sets fresh memory: a pool's in the order of its stream, and any other at once.
-void set_fresh(const record& entry, std::byte* to, std::uint32_t pattern, std::size_t bytes) {
-  const calling_for library(emulator::author::poison);
-  const std::size_t unit = pattern == 0 ? 1 : word_bytes;
-  check_cuda(entry.info.is_stream_ordered()
-                 ? enqueue_fill({to, bytes / unit}, bytes_of(&pattern), unit, work_stream(entry.on.get()))
-                 : entry.home->set_now(to, pattern, bytes));
-}
-
-void fill_with_poison(const record& entry) {
-  const buffer_info& info = entry.info;
-  if (info.is_on_host()) {
-    std::fill_n(reinterpret_cast<std::uint32_t*>(info.data), words_in(info.bytes()), poison);
-  } else if (info.borrowed) {
-    // The record starts at a whole word, but the bytes around the view are not the library's to write.
-    const std::size_t head = info.pitch != info.cols * info.type.bytes ? word_bytes : 0;
-    if (info.bytes() >= head + word_bytes)
-      set_fresh(entry, info.data + head, poison, (info.bytes() - head) / word_bytes * word_bytes);
-  } else if (!info.is_shared_with_host() || info.bytes() <= most_poisoned_managed) {
-    set_fresh(entry, info.data, poison, words_in(info.bytes()) * word_bytes);
-  }
-}
 
 void mark_written(const use& to, const work_stream& stream) {
   const auto memory = shadow::poisoned(to.range.id);
@@ -109,25 +84,30 @@ void stop_tracking(record_id id) {
 class unwritten_check final : public check {
   void allocated(const record& entry, origin& views) override {
     const buffer_info& info = entry.info;
-    if (!entry.adopted) fill_with_poison(entry);
+    if (!entry.adopted && entry.obtained != obtain::inherit) fill_with_poison(entry);
     if (views.state == nullptr) return;
 
-    // The host writes managed memory unseen. Memory with no room for marks also counts as written.
+    // The host writes managed memory unseen. Memory that starts within a word, or has no room for marks,
+    // also counts as written.
     cudaStream_t stream = info.is_stream_ordered() ? entry.on.get() : nullptr;
     shadow_state& state = shadow_states().start(records_lock(), entry.id);
     state.entry = &entry;
     state.state_word = views.state;
-    state.wholly_written = entry.adopted || info.is_shared_with_host() ||
+    state.wholly_written = entry.obtained == obtain::adopt || info.is_shared_with_host() ||
+                           address_of(info.data) % word_bytes != 0 ||
                            !succeeded(allocate_beside(entry, state.marks, words_in(info.bytes())));
     if (state.wholly_written) {
       check_cuda(set_state(*entry.home, views.state, key_of(entry.id), stream));
     } else {
-      set_fresh(entry, state.marks, 0, words_in(info.bytes()));
+      set_marks(entry, state.marks, words_in(info.bytes_in_use()), false);
       views.shadow = address_of(state.marks) - address_of(info.data) / word_bytes;
     }
-    if (stream == nullptr) return;
-    state.poisoned = marker::place(*entry.home, stream);
-    if (state.poisoned == nullptr) check_cuda(cudaStreamSynchronize(stream));
+    state.poisoned = mark_end_of_poisoning(entry);
+  }
+
+  void grown(const record& entry, std::size_t old_bytes) override {
+    fill_with_poison(entry, old_bytes);
+    if (const auto memory = shadow::with_marks(entry.id)) memory->track_from(old_bytes);
   }
 
   // The poison must not land on top of what another stream writes.
@@ -177,7 +157,7 @@ class unwritten_check final : public check {
       if (what == fate::still_there) succeeded(wait_sparing_captures());
       const free_order order =
           what == fate::freed_in_stream ? free_order::as_allocated : free_order::device_is_idle;
-      check_later(free_memory(entry, marks, order), buffer_destructor);
+      check_later(free_beside(entry, marks, order), buffer_destructor);
     }
     const records_lock records;
     if (shadow_state* const state = shadow_states().find(records, entry.id)) state->poisoned = nullptr;
@@ -185,8 +165,9 @@ class unwritten_check final : public check {
 
   void give_up_memory(context_state& home) override {
     const std::vector<record_id> ids =
-        shadowed_in(home, [](const shadow_state& state) { return state.marks != nullptr; });
+        shadowed_in(home, [](shadow_state& state) { return state.gives_up_marks = state.marks != nullptr; });
     for (const record_id id : ids) {
+      await_shadow_users(id);
       stop_tracking(id);
       await_shadow_users(id);
     }

@@ -81,10 +81,19 @@ cudaError_t free_to_pool(void* memory, cudaStream_t stream) noexcept {
 
 bool lacks_pools(context_state& home) { return home.part<pool_state>().unsupported; }
 
-void empty_pool(context_state& home) {
+std::size_t bytes_in_pool(context_state& home) {
   auto& own = home.part<pool_state>();
   const std::lock_guard lock(own.mutex);
-  if (own.pool != nullptr) succeeded(cudaMemPoolTrimTo(own.pool, 0));
+  std::uint64_t bytes = 0;
+  if (own.pool != nullptr)
+    check_cuda(cudaMemPoolGetAttribute(own.pool, cudaMemPoolAttrReservedMemCurrent, &bytes));
+  return bytes;
+}
+
+void shrink_pool(context_state& home, std::size_t keep) {
+  auto& own = home.part<pool_state>();
+  const std::lock_guard lock(own.mutex);
+  if (own.pool != nullptr) check_cuda(cudaMemPoolTrimTo(own.pool, keep));
 }
 
 bool share_pool(context_state& home, int device) {

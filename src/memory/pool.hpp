@@ -11,8 +11,10 @@ cudaError_t free_to_pool(void* memory, cudaStream_t stream) noexcept;
 /// True once an allocation has found that the device has none.
 bool lacks_pools(context_state& home);
 
-/// Gives what no buffer uses back to the device.
-void empty_pool(context_state& home);
+/// What it has taken from the device.
+std::size_t bytes_in_pool(context_state& home);
+/// Gives back what no buffer uses, down to `keep` bytes. Only frees that the host has waited for count.
+void shrink_pool(context_state& home, std::size_t keep);
 
 /// Lets kernels on `device`, the current one, use the pool of `home`, if the program has enabled their peer
 /// access to its device. A pool ignores that by itself. Returns whether they can.

@@ -2,6 +2,7 @@
 
 #include "cuda/capture.hpp"
 #include "memory/pool.hpp"
+#include "memory/resources.hpp"
 #include "records/source_files.hpp"
 
 #include <cuguard/detail/inspect.hpp>
@@ -26,6 +27,10 @@ cudaError_t allocate_beside(const record& entry, std::byte*& data, std::size_t b
 
 cudaError_t allocate_memory(record& entry) {
   buffer_info& info = entry.info;
+  if (entry.resource != nullptr) {
+    allocate_from_resource(entry);
+    return info.data != nullptr ? cudaSuccess : cudaErrorMemoryAllocation;
+  }
   if (info.has_rows())
     return cudaMallocPitch(reinterpret_cast<void**>(&info.data), &info.pitch, info.cols * info.type.bytes,
                            info.rows);
@@ -34,14 +39,33 @@ cudaError_t allocate_memory(record& entry) {
                          checks_are_on() ? words_in(info.bytes()) * word_bytes : info.bytes());
 }
 
-cudaError_t free_memory(const record& entry, std::byte* data, free_order order) noexcept {
+cudaError_t free_memory(record& entry, free_order order) noexcept {
+  const buffer_info& info = entry.info;
+  if (!std::exchange(entry.owns_memory, false) || info.data == nullptr) return cudaSuccess;
+  if (entry.resource != nullptr) {
+    entry.resource->deallocate(info.data, info.bytes(), entry.on.get());
+    return cudaSuccess;
+  }
+  // A deleter may not wait, nor does `cudaFree` if adopted memory is a pool's.
+  if (entry.adopted) {
+    const waiting_scope waiting;
+    try_twice(wait_sparing_captures);
+  }
+  if (entry.deleter == nullptr) return free_beside(entry, info.data, order);
+  call_deleter(entry);
+  return cudaSuccess;
+}
+
+cudaError_t free_beside(const record& entry, std::byte* data, free_order order) noexcept {
   if (data == nullptr) return cudaSuccess;
   if (entry.info.is_stream_ordered() && order == free_order::as_allocated && !lacks_pools(*entry.home))
     return free_to_pool(data, entry.on.get());
   const waiting_scope waiting;
-  // Adopted memory may be a pool's, for which `cudaFree` does not wait.
-  if (entry.adopted) try_twice(wait_sparing_captures);
   return entry.info.is_on_host() ? cudaFreeHost(data) : cudaFree(data);
+}
+
+void call_deleter(record& entry) noexcept {
+  if (const auto deleter = std::move(entry.deleter)) (*deleter)(entry.info.data);
 }
 
 }  // namespace cuguard::detail

@@ -5,10 +5,11 @@
 
 namespace cuguard::detail {
 
-/// Allocates what the record describes. Sets its `data`, and its `pitch` if it has rows.
+/// Allocates what the record describes. Sets its `data`, and its `pitch` if it has rows. Passes on what
+/// a resource throws.
 cudaError_t allocate_memory(record& entry);
 
-/// More memory, got as the record's own is.
+/// More memory of the record's kind, and never from a resource.
 cudaError_t allocate_beside(const record& entry, std::byte*& data, std::size_t bytes);
 
 enum class free_order {
@@ -16,8 +17,12 @@ enum class free_order {
   device_is_idle,  // At once, and on no stream.
 };
 
-/// Frees the record's memory, or that from `allocate_beside`.
-cudaError_t free_memory(const record& entry, std::byte* data,
-                        free_order order = free_order::as_allocated) noexcept;
+/// Frees the record's memory, if it still owns that.
+cudaError_t free_memory(record& entry, free_order order) noexcept;
+/// Frees memory from `allocate_beside`.
+cudaError_t free_beside(const record& entry, std::byte* data, free_order order) noexcept;
+
+/// Calls the record's deleter, if it has one that has not been called.
+void call_deleter(record& entry) noexcept;
 
 }  // namespace cuguard::detail

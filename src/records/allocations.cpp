@@ -72,6 +72,9 @@ record& reserve_record() {
   entry->published = false;
   entry->home = nullptr;
   entry->on = {};
+  entry->obtained = obtain::allocate;
+  entry->owns_memory = true;
+  entry->resource = nullptr;
   entry->adopted = entry->unverified = entry->made_in_capture = false;
   entry->reusable_after = nullptr;
   entry->set_host_state(key_of(entry->id));
@@ -85,7 +88,14 @@ void publish_record(record& entry) noexcept {
   entry.info.type = lasting(entry.info.type);
   entry.published = true;
   table.device_bytes += bytes_on_device(entry.info);
-  table.peak_device_bytes = std::max(table.peak_device_bytes, table.device_bytes);
+  // The record that it inherits from is about to end.
+  if (entry.obtained != obtain::inherit)
+    table.peak_device_bytes = std::max(table.peak_device_bytes, table.device_bytes);
+}
+
+void set_size(record& entry, std::size_t size) noexcept {
+  const records_lock records;
+  entry.info.cols = size;
 }
 
 void end_record(record& entry, ending how, site at) noexcept {

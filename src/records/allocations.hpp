@@ -10,16 +10,26 @@
 
 namespace cuguard::detail {
 
+/// How a record came by its memory. It inherits that of a buffer which shrinks, whose old views go stale.
+enum class obtain { allocate, adopt, borrow, inherit };
+
 /// Its address is stable, and it is never destroyed: an ended one is kept for reports, and then reused.
 /// Once it is published, what changes does so under the lock of the table.
 struct record {
   record_id id = 0;
   buffer_info info;
-  bool adopted = false;
+  obtain obtained = obtain::allocate;
+  bool owns_memory = true;        // Until that is freed, or passed on to another record.
   bool unverified = false;        // Borrowed memory that the driver did not know.
   context_state* home = nullptr;  // Null for borrowed memory of which only the name is kept.
 
+  // Of adopted memory.
+  bool adopted = false;
+  std::unique_ptr<any_deleter> deleter;
+
   // Of pooled memory.
+  memory_resource* resource = nullptr;  // Null for the library's pool.
+  std::size_t alignment = 1;
   stream_ref on;
   std::shared_ptr<shared_stream> keeps_alive;
   bool made_in_capture = false;
@@ -37,6 +47,8 @@ std::size_t slot_of(record_id id) noexcept;
 /// A blank record with a new id, which is not found until it is published.
 record& reserve_record();
 void publish_record(record& entry) noexcept;
+/// For a buffer that grows or shrinks within its capacity.
+void set_size(record& entry, std::size_t size) noexcept;
 /// From now on the host takes its views for stale.
 void end_record(record& entry, ending how, site at) noexcept;
 /// Lets its slot be reused, once many others have followed it. Also for one that was never published.

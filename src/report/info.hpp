@@ -22,7 +22,7 @@ struct call_site {
   site at;
 };
 
-enum class ending { none, destroyed, assigned, reset, resized, released, device_reset };
+enum class ending { none, destroyed, assigned, reset, resized, released, copied_out, device_reset };
 
 /// What a buffer or pointer is to the call that complains of it. Cheap, as it is made before any check fails.
 struct role {
@@ -44,13 +44,15 @@ struct buffer_info {
   std::byte* data = nullptr;
   std::size_t cols = 0;
   std::size_t rows = 1;
-  std::size_t pitch = 0;  // The bytes of a row, with its padding.
+  std::size_t pitch = 0;  // The bytes of a row, with its padding or spare capacity.
   int device = 0;
   site allocated;
   ending end = ending::none;
   site ended;
 
   std::size_t bytes() const { return rows * pitch; }
+  /// The same without the spare capacity.
+  std::size_t bytes_in_use() const { return has_rows() || borrowed ? bytes() : cols * type.bytes; }
 
   // What follows from the kind. Beyond these, only memory/sources.cpp tells the kinds apart.
   bool is_on_host() const { return kind == memory::pinned; }

@@ -84,6 +84,9 @@ report report_borrowed_too_much(const buffer_info& borrowed);
 report report_wrong_device(const role& as, int home, int current, const std::optional<buffer_info>& buffer);
 report report_bad_adoption(const void* pointer);
 report report_adopted_too_much(const buffer_info& adopted, std::size_t offset, std::size_t allocated_bytes);
+report report_adopted_beyond_the_end(const buffer_info& adopted);
+report report_misaligned_resource(const buffer_info& buffer, std::size_t alignment);
+report report_resource_of_host_memory(const buffer_info& buffer);
 report report_aliased_restrict(std::size_t first, std::size_t second, const launch_info& launch,
                                const std::optional<buffer_info>& buffer);
 
@@ -108,6 +111,7 @@ report report_context_lost_since(report fault, cudaError_t status);
 report report_crashed_launch(cudaError_t status, const launch_info& launch);
 report report_out_of_memory(const buffer_info& wanted, std::size_t free, std::size_t total,
                             const std::vector<buffer_info>& largest_first);
+report report_exhausted_resource(const buffer_info& wanted);
 std::string describe_usage(const memory_usage& usage);
 std::string describe_buffer(const buffer_info& buffer);
 report report_mixed_modes(const std::string& checked_file, const std::string& release_file);

@@ -81,7 +81,11 @@ std::string describe_launch(const launch_info& launch) {
 
 void add_life(report& finding, const std::optional<buffer_info>& buffer) {
   if (!buffer) return;
-  finding.add(buffer->borrowed ? "borrowed" : "allocated", place(buffer->allocated));
+  const bool in_standard_library = buffer->allocated.line != 0 && !is_users_line(buffer->allocated);
+  finding.add(buffer->borrowed ? "borrowed" : "allocated",
+              in_standard_library
+                  ? "through the standard library; pass source_line::current() last to see your line"
+                  : place(buffer->allocated));
   const std::string where = place(buffer->ended);
   switch (buffer->end) {
     case ending::none: break;
@@ -92,6 +96,7 @@ void add_life(report& finding, const std::optional<buffer_info>& buffer) {
     case ending::reset: finding.add("freed", where + ", by reset"); break;
     case ending::resized: finding.add("resized", where); break;
     case ending::released: finding.add("released", buffer->borrowed ? "" : where); break;
+    case ending::copied_out: finding.add("freed", where + ", by release, which gave a copy"); break;
     case ending::device_reset: finding.add("freed", "by cudaDeviceReset"); break;
   }
 }

@@ -4,8 +4,13 @@
 
 namespace cuguard::detail {
 
+bool is_users_line(site at) {
+  return at.file != nullptr && at.line != 0 &&
+         std::string_view(at.file).find("include/c++/") == std::string_view::npos;
+}
+
 std::string place(site at) {
-  if (at.file == nullptr || at.line == 0) return {};
+  if (!is_users_line(at)) return {};
   const std::string_view path = at.file;
   return cat(path.substr(path.rfind('/') + 1), ':', at.line);
 }

@@ -16,7 +16,9 @@ std::string cat(const Parts&... parts) {
   return text.str();
 }
 
-/// `saxpy.cu:6`, or nothing if the line is not known.
+/// False if it is not known, or is the standard library's, as when `emplace_back` makes a buffer.
+bool is_users_line(site at);
+/// `saxpy.cu:6`, or nothing if it is no line of the user's.
 std::string place(site at);
 /// In quotes, with control characters escaped so that they cannot break a report's lines.
 std::string in_quotes(std::string_view text);

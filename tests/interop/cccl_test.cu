@@ -1,11 +1,14 @@
+#define LIBCUDACXX_ENABLE_EXPERIMENTAL_MEMORY_RESOURCE
 #include <cuguard/cccl.hpp>
 
+#include "support/arena.hpp"
 #include "support/expect.hpp"
 
 #include <cub/block/block_load.cuh>
 #include <cub/block/block_reduce.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cuda/memory_resource>
 #ifdef WITH_CUBLAS
 #include <cublas_v2.h>
 #endif
@@ -23,6 +26,66 @@ __global__ void increment(cuda::std::span<int> x) { ++from_cccl(x)[threadIdx.x];
 template <class Matrix>
 __global__ void mark(Matrix m, std::size_t row, std::size_t column) {
   m(row, column) = 7;
+}
+
+/// The calls that CCCL has asked of a resource since 3.1.
+struct stream_first {
+  void* allocate(cuda::stream_ref on, std::size_t bytes, std::size_t alignment) {
+    EXPECT_EQ(alignment, 256U);
+    return memory->allocate(bytes, on.get());
+  }
+  void deallocate(cuda::stream_ref on, void* p, std::size_t bytes, std::size_t) noexcept {
+    memory->deallocate(p, bytes, on.get());
+  }
+  void* allocate_sync(std::size_t, std::size_t) { throw std::logic_error("not in stream order"); }
+  void deallocate_sync(void*, std::size_t, std::size_t) noexcept { ADD_FAILURE(); }
+
+  bool operator==(const stream_first& other) const { return memory == other.memory; }
+  bool operator!=(const stream_first& other) const { return memory != other.memory; }
+  [[maybe_unused]] friend void get_property(const stream_first&, cuda::mr::device_accessible) {}
+
+  support::arena* memory;
+};
+
+/// Those from before.
+struct stream_last {
+  void* allocate_async(std::size_t bytes, std::size_t, cuda::stream_ref on) {
+    return memory->allocate(bytes, on.get());
+  }
+  void deallocate_async(void* p, std::size_t bytes, std::size_t, cuda::stream_ref on) {
+    memory->deallocate(p, bytes, on.get());
+  }
+  void* allocate(std::size_t, std::size_t) { throw std::logic_error("not in stream order"); }
+  void deallocate(void*, std::size_t, std::size_t) { ADD_FAILURE(); }
+
+  bool operator==(const stream_last& other) const { return memory == other.memory; }
+  bool operator!=(const stream_last& other) const { return memory != other.memory; }
+  [[maybe_unused]] friend void get_property(const stream_last&, cuda::mr::device_accessible) {}
+
+  support::arena* memory;
+};
+
+TEST(Cccl, AdaptsResources) {
+  support::arena memory;
+  stream_first newer{&memory};
+  stream_last older{&memory};
+#if CCCL_VERSION >= 3001000
+  auto erased = from_cccl(cuda::mr::resource_ref<cuda::mr::device_accessible>(newer));
+#else
+  auto erased = from_cccl(cuda::mr::async_resource_ref<cuda::mr::device_accessible>(older));
+#endif
+  auto by_reference = from_cccl(newer);
+  auto by_pointer = from_cccl(&older);
+  using buffer = cuguard::device_buffer<int>;
+  static_assert(!std::is_constructible_v<buffer, int, cuguard::stream_ref, decltype(from_cccl(newer))>);
+
+  const cuguard::stream s;
+  for (auto* resource :
+       std::initializer_list<cuguard::memory_resource*>{&erased, &by_reference, &by_pointer}) {
+    buffer x(3, s, *resource);
+    EXPECT_EQ(memory.live.at(x.data()), support::arena::request(s.get(), 12));
+  }
+  EXPECT_EQ(memory.allocations, 3);
 }
 
 TEST(Cccl, ConvertsSpans) {

@@ -21,6 +21,7 @@
 
 #include <cuguard/thrust.hpp>
 
+#include "support/arena.hpp"
 #include "support/expect.hpp"
 #include "support/kernels.cuh"
 #include "support/thread_end.hpp"
@@ -219,6 +220,16 @@ constexpr bool has_view = false;
 template <class Vector>
 constexpr bool has_view<Vector, std::void_t<decltype(cuguard::view(std::declval<Vector>()))>> = true;
 static_assert(has_view<thrust::device_vector<int>&> && !has_view<thrust::device_vector<int>>);
+
+TEST(Thrust, TakesTemporariesFromTheDefaultResource) {
+  support::arena memory;
+  auto x = to_device(ints{3, 1, 2});
+  cuguard::set_default_resource(&memory);
+  thrust::sort(exec_policy(), x.begin(), x.end());
+  cuguard::set_default_resource(nullptr);
+  EXPECT_GT(memory.allocations, 0);
+  EXPECT_EQ(to_vector(x), (ints{1, 2, 3}));
+}
 
 TEST(Thrust, GivesKernelsAViewOfAVector) {
   thrust::device_vector<int> v(3);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "oracle.hpp"
+#include "support/arena.hpp"
 #include "support/expect.hpp"
 #include "support/graph.hpp"
 
@@ -59,6 +60,7 @@ class program {
   struct buffer {
     device_buffer<unsigned> memory;
     std::optional<std::size_t> pool_stream;
+    bool keeps_capacity = false;
     contents expected;
 
     device_span<unsigned> view(const range& r) { return memory.subspan(r.offset, r.size); }
@@ -88,9 +90,10 @@ class program {
     buffer& b = any_buffer();
     const range r = any_range(b, below(3) == 0 ? b.memory.size() : 1 + below(b.memory.size()));
     const std::size_t s = below(stream_count);
-    const std::size_t choice = below(12);
+    const std::size_t choice = below(15);
     if (choice == 0) return allocate(b);
     if (choice == 1) return resize(b);
+    if (choice >= 12) return grow(b);
     if (choice < 6 || !b.expected.is_written(r)) return write(b, r, s);
     if (choice < 10) return derive(b, r, s);
     verify(b, r, s);
@@ -111,17 +114,57 @@ class program {
     prepare_to_free(b);
     const std::size_t n = 1 + below(40);
     b.pool_stream = below(2) == 0 ? std::optional(below(stream_count)) : std::nullopt;
-    b.memory =
-        b.pool_stream ? device_buffer<unsigned>(n, streams_[*b.pool_stream]) : device_buffer<unsigned>(n);
+    if (!b.pool_stream) {
+      b.memory = device_buffer<unsigned>(n);
+    } else if (below(2) == 0) {
+      b.memory = device_buffer<unsigned>(n, streams_[*b.pool_stream]);
+    } else {
+      b.memory = device_buffer<unsigned>(n, streams_[*b.pool_stream], resource_);
+    }
+    b.keeps_capacity = false;
     b.expected = {};
     b.expected.values.resize(n);
     if (b.pool_stream) did(b, b.whole(), *b.pool_stream, true);
   }
 
+  /// Makes its old views stale.
   void resize(buffer& b) {
     prepare_to_free(b);
-    b.memory.resize(1 + below(40));
-    b.expected.values.resize(b.memory.size());
+    const std::size_t n = 1 + below(40);
+    if (b.keeps_capacity && n >= b.memory.size()) b.memory.reserve(b.memory.capacity() + 1);
+    b.memory.resize(n);
+    b.expected.values.resize(n);
+    b.expected.uses.clear();
+    if (b.pool_stream) did(b, b.whole(), *b.pool_stream, true);
+  }
+
+  /// Changes the size or the capacity, in ways that may keep the memory.
+  void grow(buffer& b) {
+    prepare_to_free(b);
+    if (!b.pool_stream) throw_on_error(cudaDeviceSynchronize());
+    auto& values = b.expected.values;
+    const std::size_t n = 1 + below(40);
+    const auto value = static_cast<unsigned>(random_());
+    const std::size_t way = below(6);
+    if (way == 0) {
+      b.memory.reserve(n);
+    } else if (way == 1) {
+      b.memory.shrink_to_fit();
+    } else if (way == 2) {
+      b.memory.resize(n);
+      values.resize(n);
+    } else if (way == 3) {
+      b.memory.resize(n, value);
+      values.resize(n, value);
+    } else if (way == 4 || values.size() == 40) {
+      b.memory.clear();
+      b.memory.append(std::vector<unsigned>(n, value));
+      values.assign(n, value);
+    } else {
+      append_from(b, any_buffer());
+    }
+    b.keeps_capacity |= way == 0 || way >= 4;
+    ASSERT_EQ(b.memory.size(), values.size());
     b.expected.uses.clear();
     if (b.pool_stream) did(b, b.whole(), *b.pool_stream, true);
   }
@@ -207,6 +250,17 @@ class program {
     did(b, r, s, false);
   }
 
+  /// The two may be one buffer.
+  void append_from(buffer& b, buffer& source) {
+    range r = any_range(source, 1 + below(std::min(source.memory.size(), 40 - b.memory.size())));
+    if (!source.expected.is_written(r)) r.size = 0;
+    if (b.pool_stream) order(source, r, *b.pool_stream, false);
+    b.memory.append(source.view(r));
+    if (b.pool_stream) did(source, r, *b.pool_stream, false);
+    for (std::size_t i = 0; i < r.size; ++i)
+      b.expected.values.push_back(source.expected.values[r.offset + i]);
+  }
+
   void prepare_to_free(const buffer& b) {
     if (b.pool_stream) order(b, b.whole(), *b.pool_stream, true);
   }
@@ -276,6 +330,7 @@ class program {
   // The poison is legal data, but through a raw pointer the library cannot tell it from none.
   const bool uses_raw_pointers_ = below(2) == 0;
   const stream_set& streams_;
+  support::arena resource_{64 << 10};
   std::array<buffer, 4> buffers_;
   host_buffer<unsigned> pinned_{40};
   std::array<host_buffer<unsigned>, stream_count> landings_{

@@ -2,13 +2,18 @@
 #pragma once
 
 #include <cuguard/detail/access.hpp>
+#include <cuguard/detail/deleter.hpp>
 #include <cuguard/detail/origin.hpp>
 #include <cuguard/element.hpp>
+#include <cuguard/memory_resource.hpp>
 #include <cuguard/stream.hpp>
 
 namespace cuguard::detail {
 
+struct buffer_info;
 struct record;
+struct region;
+struct supply;
 
 struct allocation_request {
   memory kind;
@@ -18,6 +23,8 @@ struct allocation_request {
   count size;
   count rows = 1;
   const stream_ref* on = nullptr;
+  memory_resource* resource = nullptr;  // Of pooled memory; null for the default one.
+  std::size_t alignment = 1;            // What the resource must keep.
 };
 
 /// Why an owner holds nothing, for the report if it is used.
@@ -31,8 +38,8 @@ class allocation {
  public:
   explicit allocation(site declared) noexcept { held_.why.at = declared; }
   explicit allocation(const allocation_request& request);
-  /// Takes over a pointer from `cudaMalloc`.
-  allocation(const allocation_request& request, void* adopted);
+  /// Takes over a pointer, and `deleter`, which is from `new`. With none, the pointer is from `cudaMalloc`.
+  allocation(const allocation_request& request, void* adopted, any_deleter* deleter);
 
   allocation(allocation&& other) noexcept : held_(other.take(vacancy::moved, {})) {}
   allocation& operator=(allocation&& other) noexcept;
@@ -43,6 +50,7 @@ class allocation {
   /// Elements in a row; only pitched memory has more than one.
   std::size_t size() const noexcept { return held_.size; }
   std::size_t rows() const noexcept { return held_.rows; }
+  /// The bytes of a row with its padding, or with its spare capacity.
   std::size_t pitch() const noexcept { return held_.pitch; }
   int device() const noexcept { return held_.device; }
   std::string name() const;
@@ -56,13 +64,22 @@ class allocation {
   }
   origin host_origin(site at) const { return {device_origin(at).id, held_.host_state, 0}; }
 
-  /// `blank` says what to allocate if there is nothing yet, and always how much and from which line.
-  void resize(const allocation_request& blank);
+  /// `blank` says what to allocate if there is nothing yet, and always how many and from which line. New
+  /// elements get `value`, if there is one.
+  void resize(const allocation_request& blank, const std::byte* value = nullptr);
+  void reserve(const allocation_request& blank);
+  void append(const allocation_request& blank, const region& elements);
+  void fill(const std::byte* value, site at);
+  void clear(site at);
+  void shrink_to_fit(site at);
+
   allocation clone(site at) const;
   void reset(site at) noexcept;
   void* release(site at);
 
  private:
+  class growth;
+
   struct holding {
     record* entry = nullptr;
     void* data = nullptr;
@@ -73,6 +90,7 @@ class allocation {
     origin on_device;
     std::uint32_t* host_state = nullptr;
     vacancy why;
+    bool keeps_capacity = false;  // Since it reserved, cleared or appended.
   };
 
   holding take(vacancy::cause_type cause, site at) noexcept {
@@ -81,7 +99,9 @@ class allocation {
     return std::exchange(held_, empty);
   }
   void hold(record& entry, const origin& views) noexcept;
-  allocation copy_as(count size, count rows, site at) const;
+  allocation copy_as(count size, count rows, std::size_t capacity, site at) const;
+  allocation copy_to_new(buffer_info wanted, const supply& from, site at) const;
+  void* release_copy(site at);
   [[noreturn]] void throw_unallocated(site at) const;
 
   holding held_;

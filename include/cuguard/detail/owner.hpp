@@ -72,7 +72,7 @@ class owner {
   explicit owner(access, const Arguments&... arguments) : core_(arguments...) {}
 
   static allocation_request request(label name, count n, site at, memory kind = Kind) {
-    return {kind, name, element_of<T>(), at, n};
+    return {kind, name, element_of<T>(), at, n, 1, nullptr, nullptr, alignof(T)};
   }
 
  private:
@@ -126,8 +126,8 @@ class flat_owner : public owner<Buffer, T, Kind> {
   template <class I, class Advice = store_the_buffer_in_a_variable>
   Advice operator+(I) const&& = delete;
 
-  /// Moves to a new allocation of `n` elements. Keeps the name, the stream and the leading elements, leaves
-  /// the rest unwritten, and makes old views stale. Waits as `clone` does.
+  /// Keeps the name, the stream and the leading elements, and leaves the rest unwritten. It moves to a new
+  /// allocation, makes old views stale and waits as `clone` does, unless a `device_buffer` has the capacity.
   void resize(count n, source_line at = site::here()) {
     access::core(*this).resize(this->request({}, n, at));
   }

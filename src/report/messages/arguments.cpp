@@ -13,7 +13,7 @@ std::string subject(const transfer_side& side, element type) {
 
 void add_sides(report& finding, const transfer_side& to, const transfer_side& from) {
   for (const transfer_side* side : {&to, &from}) {
-    if (side->buffer)
+    if (side->buffer && is_users_line(side->buffer->allocated))
       finding.add("allocated", cat(place(side->buffer->allocated), ", ", subject(*side->buffer)));
   }
 }
@@ -167,6 +167,23 @@ report report_adopted_too_much(const buffer_info& adopted, std::size_t offset, s
   return report(errc::out_of_bounds,
                 cat(subject(adopted), " needs ", in_bytes(adopted.bytes()), ", but adopts ", allocation))
       .hint("counts are in elements, never bytes");
+}
+
+report report_adopted_beyond_the_end(const buffer_info& adopted) {
+  return report(errc::out_of_bounds, subject(adopted) + " is adopted, but ends outside any allocation")
+      .hint("counts are in elements, never bytes");
+}
+
+report report_misaligned_resource(const buffer_info& buffer, std::size_t alignment) {
+  return report(errc::misaligned,
+                cat(subject(buffer), " needs an alignment of ", alignment,
+                    " bytes, and its memory resource gave ", static_cast<const void*>(buffer.data)))
+      .hint("allocate must return memory that is aligned to 256 bytes");
+}
+
+report report_resource_of_host_memory(const buffer_info& buffer) {
+  return {errc::wrong_memory_space, cat("the memory resource of ", subject(buffer), " gave ",
+                                        static_cast<const void*>(buffer.data), ", which no kernel can use")};
 }
 
 report report_aliased_restrict(std::size_t first, std::size_t second, const launch_info& launch,

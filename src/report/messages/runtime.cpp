@@ -47,6 +47,8 @@ report crash(cudaError_t status, const std::string& summary) {
   return finding;
 }
 
+std::string from_line(const char* lead, site at) { return is_users_line(at) ? lead + place(at) : ""; }
+
 /// A report that is not titled by its kind.
 report untitled(errc kind, std::string headline) {
   report finding(kind, {});
@@ -113,14 +115,22 @@ report report_out_of_memory(const buffer_info& wanted, std::size_t free, std::si
   for (const buffer_info& b : largest_first) {
     if (b.is_on_host() != pinned || (!pinned && b.device != wanted.device)) continue;
     finding.add(listed == 0 ? "largest" : "",
-                cat(subject(b), ", ", in_bytes(b.bytes()), ", from ", place(b.allocated)));
+                cat(subject(b), ", ", in_bytes(b.bytes()), from_line(", from ", b.allocated)));
     if (++listed == most) break;
   }
   return finding;
 }
 
+report report_exhausted_resource(const buffer_info& wanted) {
+  report finding =
+      untitled(errc::cuda, cat("out of memory: ", subject(wanted), " needs ", in_bytes(wanted.bytes()),
+                               ", and its memory resource returned null"));
+  finding.info.status = cudaErrorMemoryAllocation;
+  return finding;
+}
+
 std::string describe_buffer(const buffer_info& buffer) {
-  return subject(buffer) + " from " + place(buffer.allocated);
+  return subject(buffer) + from_line(" from ", buffer.allocated);
 }
 
 std::string describe_usage(const memory_usage& usage) {
@@ -128,7 +138,7 @@ std::string describe_usage(const memory_usage& usage) {
                          in_bytes(usage.device_bytes), ", at the peak ", in_bytes(usage.peak_device_bytes));
   for (const allocation_info& a : usage.allocations) {
     text += cat("\n  ", a.name.empty() ? "unnamed" : in_quotes(a.name), ", ", in_bytes(a.size_bytes), " on ",
-                a.on_host ? "the host" : cat("device ", a.device), ", from ", place({a.file, a.line}));
+                a.on_host ? "the host" : cat("device ", a.device), from_line(", from ", {a.file, a.line}));
   }
   return text;
 }
