@@ -1,7 +1,9 @@
 // Tests that fail on purpose, to show that each fails alone.
 #include "scale.cuh"
 
-#include <gtest/gtest.h>
+#include <cuguard/gtest.hpp>
+
+const bool listening = cuguard::gtest::install_listener();
 
 namespace {
 
@@ -11,6 +13,11 @@ void scale_correctly() {
   auto x = cuguard::to_device("x", std::vector<float>{1});
   cuguard::launch(scale, cuguard::cover(1), x, 1, 2.0f);
   EXPECT_EQ(cuguard::load(x), 2.0f);
+}
+
+void download_unwritten() {
+  const cuguard::device_buffer<float> x("x", 1);
+  static_cast<void>(cuguard::to_vector(x));
 }
 
 }  // namespace
@@ -30,6 +37,14 @@ TEST(Faulty, OverrunsOnTwoStreams) {
 }
 
 TEST(Faulty, PassesAfterTwoFaults) { scale_correctly(); }
+
+TEST(Faulty, CausesAWarning) { download_unwritten(); }
+
+TEST(Faulty, CausesTheSameWarning) { download_unwritten(); }
+
+TEST(Faulty, IgnoresAFailedCall) { cudaSetDevice(-1); }
+
+TEST(Faulty, PassesAfterAFailedCall) { scale_correctly(); }
 
 TEST(Faulty, LosesTheContext) { cuguard::launch(crash, {1, 1}); }
 

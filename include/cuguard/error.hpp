@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cuguard/detail/site.hpp>
+#include <cuguard/version.hpp>
 
 #include <functional>
 #include <new>
@@ -26,6 +27,9 @@ enum class errc {
   cuda,
   data_race
 };
+
+/// The name of the enumerator, such as "out_of_bounds".
+std::string to_string(errc kind);
 
 namespace detail {
 

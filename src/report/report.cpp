@@ -2,6 +2,7 @@
 
 #include "report/text.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <cstdio>
 
@@ -10,24 +11,12 @@ namespace {
 
 std::atomic<bool> context_lost{false};
 
-const char* title(errc kind) {
-  switch (kind) {
-    case errc::out_of_bounds: return "out of bounds";
-    case errc::unallocated: return "unallocated";
-    case errc::stale_view: return "stale view";
-    case errc::wrong_memory_space: return "wrong memory space";
-    case errc::wrong_device: return "wrong device";
-    case errc::misaligned: return "misaligned";
-    case errc::size_mismatch: return "size mismatch";
-    case errc::size_overflow: return "size overflow";
-    case errc::overlap: return "overlap";
-    case errc::uninitialized: return "uninitialized";
-    case errc::unordered: return "unordered";
-    case errc::bad_launch: return "bad launch";
-    case errc::data_race: return "data race";
-    case errc::cuda: break;
-  }
-  return "CUDA error";
+/// The same words as the enumerator's.
+std::string title(errc kind) {
+  if (kind == errc::cuda) return "CUDA error";
+  std::string words = to_string(kind);
+  std::replace(words.begin(), words.end(), '_', ' ');
+  return words;
 }
 
 error render(const report& finding, const char* prefix, site at) {
@@ -81,3 +70,23 @@ void mark_context_lost() noexcept { context_lost = true; }
 bool is_context_lost() noexcept { return context_lost; }
 
 }  // namespace cuguard::detail
+
+std::string cuguard::to_string(errc kind) {
+  switch (kind) {
+    case errc::out_of_bounds: return "out_of_bounds";
+    case errc::unallocated: return "unallocated";
+    case errc::stale_view: return "stale_view";
+    case errc::wrong_memory_space: return "wrong_memory_space";
+    case errc::wrong_device: return "wrong_device";
+    case errc::misaligned: return "misaligned";
+    case errc::size_mismatch: return "size_mismatch";
+    case errc::size_overflow: return "size_overflow";
+    case errc::overlap: return "overlap";
+    case errc::uninitialized: return "uninitialized";
+    case errc::unordered: return "unordered";
+    case errc::bad_launch: return "bad_launch";
+    case errc::cuda: return "cuda";
+    case errc::data_race: return "data_race";
+  }
+  return detail::cat("errc(", static_cast<int>(kind), ')');
+}

@@ -23,3 +23,9 @@ add_header_test(clang++ clang++ 20 1 alone ${host})
 add_header_test(clang++ clang++ 17 0 together ${host})
 add_header_test(nvcc "${CMAKE_CUDA_COMPILER}" 17 1 alone ${cuda})
 add_header_test(nvcc "${CMAKE_CUDA_COMPILER}" 20 0 together ${cuda})
+
+math(EXPR version "${PROJECT_VERSION_MAJOR} * 10000 + ${PROJECT_VERSION_MINOR} * 100 + ${PROJECT_VERSION_PATCH}")
+add_test(NAME headers.version
+  COMMAND "${CMAKE_CXX_COMPILER}" -std=c++17 -E -o /dev/null "-I${PROJECT_SOURCE_DIR}/include" -isystem "${toolkit}"
+          -DPROJECT_VERSION=${version} "${CMAKE_CURRENT_SOURCE_DIR}/version.cpp")
+set_tests_properties(headers.version PROPERTIES LABELS headers)
