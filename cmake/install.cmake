@@ -6,6 +6,7 @@ set(package_directory "${CMAKE_INSTALL_LIBDIR}/cmake/cuguard")
 
 install(DIRECTORY include/cuguard TYPE INCLUDE)
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/cuguard")
+install(FILES gdb/cuguard_printers.py DESTINATION "${CMAKE_INSTALL_DATADIR}/cuguard")
 install(TARGETS cuguard cuguard_core EXPORT cuguard-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(TARGETS cuguard_emulator EXPORT cuguard-targets
         INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}" "${CMAKE_INSTALL_INCLUDEDIR}/cuguard/emulator/toolkit")

@@ -17,7 +17,8 @@ function(add_tool_test check compiler)
   add_test(NAME ${name} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/check.sh" ${check})
   set(environment
     "CXX=${compiler}" "CMAKE=${CMAKE_COMMAND}" "TOOLKIT=${toolkit}" "WORK=${CMAKE_CURRENT_BINARY_DIR}/${name}"
-    "REWRITER=$<TARGET_FILE:cuguard::rewriter>" "EMULATOR=$<TARGET_FILE:cuguard::emulator>")
+    "REWRITER=$<TARGET_FILE:cuguard::rewriter>" "EMULATOR=$<TARGET_FILE:cuguard::emulator>"
+    "LIBRARY=$<TARGET_FILE:cuguard::core>" "RUNTIME=$<TARGET_FILE:CUDA::cudart_static>")
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 LABELS tools TIMEOUT 300)
 endfunction()
 
@@ -26,6 +27,6 @@ foreach(compiler g++ clang++)
   add_tool_test(thread_sanitizer ${compiler})
 endforeach()
 add_tool_test(optimised clang++)
-foreach(check under_valgrind under_gdb header_edit unsupported thrust)
+foreach(check under_valgrind under_gdb gdb_printers header_edit unsupported thrust)
   add_tool_test(${check} "${CMAKE_CXX_COMPILER}")
 endforeach()

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the function that is named on the command line. Exits with 77 if a tool that it needs is missing.
-# CMakeLists.txt sets CXX, CMAKE, TOOLKIT, REWRITER, EMULATOR and WORK.
+# CMakeLists.txt sets CXX, CMAKE, TOOLKIT, REWRITER, EMULATOR, LIBRARY, RUNTIME and WORK.
 set -euo pipefail
 
 here=$(realpath "$(dirname "$0")")
@@ -79,9 +79,13 @@ under_valgrind() {
   expect_silent valgrind --quiet --error-exitcode=1 ./program
 }
 
-under_gdb() {
+need_gdb() {
   need gdb
   gdb -nx -batch -ex run /bin/true 2>&1 | grep 'exited normally' >/dev/null || skip "gdb cannot run programs here"
+}
+
+under_gdb() {
+  need_gdb
   build "$here/workload.cu" -g -O0
   gdb -nx -batch -ex 'break write_at if threadIdx.x == 3' -ex run -ex 'print threadIdx' -ex delete \
     -ex "break workload.cu:$(line_marked breakpoint) if threadIdx.x == 5 && blockIdx.x == 1" -ex continue \
@@ -92,6 +96,52 @@ under_gdb() {
   expect_in output '2 = \{x = 5, y = 0, z = 0\}'
   expect_in output '3 = \{x = 1, y = 0, z = 0\}'
   expect_in output 'exited normally'
+}
+
+# with_printers <file> <command>...; the file is a core, or empty to run the program.
+with_printers() {
+  local commands=() command
+  for command in "${@:2}"; do commands+=(-ex "$command"); done
+  gdb -nx -batch -x "$root/gdb/cuguard_printers.py" -ex 'set print elements 5' "${commands[@]}" \
+    ./program ${1:+"$1"} >output 2>&1
+  if grep -q 'Python Exception' output; then cat output; fail "a printer failed"; fi
+}
+
+# shows <variable> <text>
+shows() { grep -Fxq -- "$1 = $2" output || { cat output; fail "expected to see: $1 = $2"; }; }
+
+gdb_printers() {
+  need_gdb
+  gdb -nx -batch -ex 'python pass' 2>/dev/null || skip "gdb has no Python"
+  local stop=('break stop' run up 'info locals')
+
+  compile "$here/inspected.cu" -g -O0
+  "$CXX" program.o "$LIBRARY" "$EMULATOR" -Wl,-rpath,"$(dirname "$EMULATOR")" -pthread -ldl -o program
+  with_printers '' "${stop[@]}" continue up 'info args' 'info locals'
+  shows numbers '(300 x int) = {0, 1, 2, 3, 4...}'
+  shows part '(3 x int) = {10, 11, 12}'
+  shows pointer '(2 x int) = {11, 12}'
+  shows stray '(3 x int) out of bounds at index 7'
+  shows cube '(2 x 1 x 2 x int) = {[0][0][0] = 0, [0][0][1] = 1, [1][0][0] = 2, [1][0][1] = 3}'
+  shows matrix '(2 x 2 x int) = {[0][0] = 0, [0][1] = 1, [1][0] = 2, [1][1] = 3}'
+  shows pinned '(1 x point) = {{x = 1, y = 2}}'
+  shows managed '(2 x float) = {1.5, 1.5}'
+  shows gone '(0 x int) unallocated'
+  shows argument '(3 x int) = {10, 11, 12}'
+  shows shared '(2 x int) = {11, 11}'
+
+  # The emulator reserves too much address space for a core file to be quick, so this is a program for a GPU.
+  for checks in 0 1; do
+    "$CXX" -std=c++17 -g -DCUGUARD_CHECKS=$checks -I"$root/include" -isystem "$TOOLKIT" -x c++ "$here/inspected.cu" \
+      -x none "$LIBRARY" "$RUNTIME" -pthread -ldl -lrt -o program
+    with_printers '' "${stop[@]}" 'generate-core-file core'
+    with_printers core up 'info locals'
+    shows plain '(2 x int) = {4, 5}'
+    shows null '(0 x 0 x int) null'
+    shows unallocated '(0 x int) unallocated'
+    expect_in output '^on_card = \(2 x int\) at 0x[0-9a-f]+: the elements are in device memory'
+    expect_in output '^pointer = \((2 x )?int\) at 0x'
+  done
 }
 
 header_edit() {
