@@ -1,8 +1,8 @@
 // Views of device memory that cuguard does not own.
 #pragma once
 
-#include <cuguard/device_span.hpp>
 #include <cuguard/stream.hpp>
+#include <cuguard/strided_span.hpp>
 
 namespace cuguard {
 namespace detail {
@@ -10,8 +10,22 @@ namespace detail {
 /// Checks the memory and, in a checked program, returns the id that leads to its name.
 record_id describe_borrowed(label name, const volatile void* first, std::size_t n, element type, site at);
 
+/// The same for all that an array with these extents and strides reaches. Throws `size_overflow`.
+record_id describe_borrowed(label name, const volatile void* first, const count* extents,
+                            const count* strides, std::size_t rank, element type, site at);
+
 /// The same for memory whose contents mean nothing, in a checked build. Returns what its views start from.
 origin track_borrowed(label name, void* first, std::size_t n, element type, const stream_ref& on, site at);
+
+template <std::size_t Rank>
+struct counts {
+  count each[Rank];
+};
+
+template <class I, std::size_t Rank, std::size_t... Axis>
+counts<Rank> counts_of(const I (&numbers)[Rank], std::index_sequence<Axis...>) {
+  return {{numbers[Axis]...}};
+}
 
 struct unwritten_t {
   explicit unwritten_t() = default;
@@ -51,6 +65,33 @@ device_span<T> borrow(detail::label name, T* first, detail::count n, detail::unw
   const detail::origin from =
       detail::track_borrowed(name, first, all.size(), detail::element_of<T>(), on, at);
   return from.id != 0 ? device_span<T>(detail::access{}, detail::bounds<T>(first, all.size(), from)) : all;
+}
+
+/// A named array over elements that something else owns, in which index `(i, j, ...)` is at
+/// `first[i * strides[0] + j * strides[1] + ...]`. Throws as the flat form does, for all that it reaches.
+template <class T, std::size_t Rank>
+strided_span<T, Rank> borrow(detail::label name, T* first, const detail::count (&extents)[Rank],
+                             const detail::count (&strides)[Rank], source_line at = detail::site::here()) {
+  const detail::origin from{
+      detail::describe_borrowed(name, first, extents, strides, Rank, detail::element_of<T>(), at)};
+  detail::strided_layout<T, Rank> layout;
+  for (std::size_t axis = 0; axis < Rank; ++axis) {
+    layout.extents[axis] = extents[axis].bits;
+    layout.strides[axis] = detail::scaled(strides[axis].bits, sizeof(T));
+  }
+  layout.start_at(first, detail::bounds<T>(first, 1, from));
+  if (first == nullptr && layout.run.size != 0) return nullptr;
+  return {detail::access{}, layout};
+}
+
+/// The same with extents and strides that are already in arrays.
+template <class T, class Extent, class Stride, std::size_t Rank,
+          detail::require<std::is_integral_v<Extent> && std::is_integral_v<Stride>> = 0>
+strided_span<T, Rank> borrow(detail::label name, T* first, const Extent (&extents)[Rank],
+                             const Stride (&strides)[Rank], source_line at = detail::site::here()) {
+  constexpr auto axes = std::make_index_sequence<Rank>{};
+  return borrow(name, first, detail::counts_of(extents, axes).each, detail::counts_of(strides, axes).each,
+                at);
 }
 
 /// On the host: a span over a `__constant__` or `__device__` variable of the current device, for transfers

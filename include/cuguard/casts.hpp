@@ -64,6 +64,20 @@ CUGUARD_INLINE auto as(const device_ptr<T>& pointer, source_line at = source_lin
   return device_ptr<V>(detail::access{}, detail::reinterpret<V>(detail::access::core(pointer), at));
 }
 
+/// Each row on its own, so only the last extent changes. Every row must start aligned for U.
+template <class U, class T, std::size_t Rank>
+CUGUARD_INLINE auto as(const device_mdspan<T, Rank>& array, source_line at = source_line::current()) {
+  using V = detail::as_const_as<U, T>;
+  const auto& given = detail::access::core(array);
+  detail::expect_aligned<V>(given.run, given.run.base, at);
+  if (array.size() > given.extents[Rank - 1]) detail::expect_aligned<V>(given.run, given.row(1), at);
+  detail::array_layout<V, Rank> cast{{}, {}, given.pitch};
+  for (std::size_t axis = 0; axis < Rank; ++axis) cast.extents[axis] = given.extents[axis];
+  cast.extents[Rank - 1] = given.extents[Rank - 1] * sizeof(T) / sizeof(V);
+  cast.start_at(detail::pun<V>(given.run.base), given.run);
+  return device_mdspan<V, Rank>(detail::access{}, cast);
+}
+
 template <class U, class T>
 auto as(const host_span<T>& span, source_line at = detail::site::here()) {
   using V = detail::as_const_as<U, T>;
@@ -113,6 +127,10 @@ CUGUARD_INLINE T* raw(const device_span<T>& span) {
 }
 template <class T, std::size_t Rank>
 CUGUARD_INLINE T* raw(const device_mdspan<T, Rank>& array) {
+  return array.data();
+}
+template <class T, std::size_t Rank>
+CUGUARD_INLINE T* raw(const strided_span<T, Rank>& array) {
   return array.data();
 }
 template <class T>

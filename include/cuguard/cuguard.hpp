@@ -20,4 +20,5 @@
 #include <cuguard/pitched_buffer.hpp>
 #include <cuguard/restrict_ptr.hpp>
 #include <cuguard/stream.hpp>
+#include <cuguard/strided_span.hpp>
 #include <cuguard/transfer.hpp>

@@ -1,9 +1,31 @@
 #pragma once
 
-#include <cuguard/device_span.hpp>
+#include <cuguard/restrict_ptr.hpp>
+#include <cuguard/strided_span.hpp>
 
 namespace cuguard {
 namespace detail {
+
+/// A place or a size in a matrix, written `{y, x}`.
+struct count_pair {
+  CUGUARD_INLINE constexpr count_pair(count y, count x) : on_axis{y, x} {}
+
+  count on_axis[2];
+};
+
+/// The elements of an array with these extents. With `saturate`, an overflow gives a number that no bounds
+/// can hold.
+template <std::size_t Rank>
+CUGUARD_INLINE std::size_t product_of(const std::ptrdiff_t (&extents)[Rank], bool saturate) {
+  constexpr std::size_t most = ~std::size_t{0} >> 1;
+  std::size_t product = 1;
+  for (const std::ptrdiff_t extent : extents) {
+    const __uint128_t wide = __uint128_t{product} * static_cast<std::size_t>(extent);
+    product = saturate && wide > most ? most : static_cast<std::size_t>(wide);
+  }
+  return product;
+}
+
 inline namespace CUGUARD_MODE {
 
 /// Row-major elements whose rows, along the last axis, may be padded.
@@ -15,7 +37,15 @@ struct array_layout {
 
   CUGUARD_INLINE void expect_on_axis(std::size_t axis, std::size_t i, site at) const {
     run.template expect<fault::axis>(i < extents[axis], i, extents[axis],
-                                     axis_detail(axis, address_of(run.base)), at);
+                                     axis_detail(axis, Rank, address_of(run.base)), at);
+  }
+
+  /// Sets `run` for the extents and the pitch, within the allocation of `whole`.
+  template <class U>
+  CUGUARD_INLINE void start_at(T* first, const bounds<U>& whole) {
+    std::size_t size = 1;
+    for (std::size_t axis = 0; axis < Rank; ++axis) size *= extents[axis];
+    run = whole.rebound(first, size).with_gaps(pitch != extents[Rank - 1] * sizeof(T));
   }
 
   CUGUARD_INLINE T* row(std::size_t i) const { return pun<T>(pun<char>(run.base) + i * pitch); }
@@ -44,6 +74,9 @@ class device_mdspan {
  public:
   using element_type = T;
   using value_type = std::remove_cv_t<T>;
+  using size_type = std::size_t;
+  using difference_type = std::ptrdiff_t;
+  using reference = T&;
 
   device_mdspan() = default;
   CUGUARD_INLINE constexpr device_mdspan(std::nullptr_t) {}
@@ -52,9 +85,9 @@ class device_mdspan {
   template <class U, detail::require<detail::adds_qualifiers<U, T>> = 0>
   CUGUARD_INLINE device_mdspan(const device_mdspan<U, Rank>& other) {
     const auto& given = detail::access::core(other);
-    core_.run = given.run.template rebound<T>(given.run.base, given.run.size);
     for (std::size_t axis = 0; axis < Rank; ++axis) core_.extents[axis] = given.extents[axis];
     core_.pitch = given.pitch;
+    core_.start_at(given.run.base, given.run);
   }
 
   /// From a `pitched_buffer`. Throws `unallocated` if that is.
@@ -80,13 +113,56 @@ class device_mdspan {
     return {detail::access{}, core_.run.rebound(core_.row(index), core_.extents[1])};
   }
 
-  /// The same, so that `tile[y][x]` needs no change.
-  CUGUARD_INLINE device_span<T> operator[](detail::subscript i) const { return row(i); }
+  CUGUARD_INLINE strided_span<T> column(detail::subscript j) const {
+    static_assert(Rank == 2, "cuguard: only a device_mdspan of rank 2 has columns");
+    return strided_span<T, 2>(*this).column(j);
+  }
 
+  /// The part of a matrix that starts at `{y, x}` and has `{rows, cols}`. One that does not fit is
+  /// `out_of_bounds`; on the host that holds in release too.
+  CUGUARD_INLINE device_mdspan window(detail::count_pair corner, detail::count_pair extents,
+                                      source_line at = source_line::current()) const {
+    static_assert(Rank == 2, "cuguard: only a device_mdspan of rank 2 has windows");
+    detail::array_layout<T, Rank> part = core_;
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+      const std::size_t first = corner.on_axis[axis].bits;
+      const std::size_t n = part.extents[axis] = extents.on_axis[axis].bits;
+      const std::size_t limit = core_.extents[axis];
+      CUGUARD_ON_HOST(detail::checked_size(extents.on_axis[axis], detail::element_of<T>(), at);)
+      core_.run.template expect<detail::fault::window>(first <= limit && n <= limit - first, first, limit,
+                                                       detail::axis_detail(axis, Rank, detail::address_in(n)),
+                                                       at);
+    }
+    part.start_at(core_.row(corner.on_axis[0].bits) + corner.on_axis[1].bits, core_.run);
+    return {detail::access{}, part};
+  }
+
+  /// A view of one axis less, so that `tile[y][x]` needs no change: at rank 2 a row, and at rank 1 an
+  /// element.
+  CUGUARD_INLINE decltype(auto) operator[](detail::subscript i) const {
+    if constexpr (Rank == 1) {
+      return (*this)(i);
+    } else if constexpr (Rank == 2) {
+      return row(i);
+    } else {
+      auto rows = static_cast<std::size_t>(i.value);
+      core_.expect_on_axis(0, rows, i.at);
+      detail::array_layout<T, Rank - 1> rest{{}, {}, core_.pitch};
+      for (std::size_t axis = 1; axis < Rank; ++axis) rest.extents[axis - 1] = core_.extents[axis];
+      for (std::size_t axis = 1; axis + 1 < Rank; ++axis) rows *= core_.extents[axis];
+      rest.start_at(core_.row(rows), core_.run);
+      return device_mdspan<T, Rank - 1>(detail::access{}, rest);
+    }
+  }
+
+  CUGUARD_INLINE static constexpr std::size_t rank() { return Rank; }
   CUGUARD_INLINE std::size_t extent(detail::subscript axis) const {
-    const auto index = static_cast<std::size_t>(axis.value);
-    core_.run.template expect<detail::fault::rank>(index < Rank, index, Rank, 0, axis.at);
-    return core_.extents[index];
+    return core_.extents[detail::checked_axis<Rank>(core_.run, axis)];
+  }
+  /// The elements from one to the next along an axis. A pitch that is no multiple of their size is
+  /// `misaligned`.
+  CUGUARD_INLINE std::ptrdiff_t stride(detail::subscript axis) const {
+    return strided_span<T, Rank>(*this).stride(axis);
   }
   CUGUARD_INLINE std::size_t size() const { return core_.run.size; }
   CUGUARD_INLINE bool empty() const { return size() == 0; }
@@ -131,6 +207,25 @@ CUGUARD_INLINE device_mdspan<T, sizeof...(I) + 1> reshape(const device_span<T>& 
   layout.pitch = layout.extents[rank - 1] * sizeof(T);
   return {detail::access{}, layout};
 }
+
+/// The array that starts at a pointer. A checked build tests that all of it is within the pointer's bounds.
+template <class Pointer, class T, class... I>
+CUGUARD_INLINE device_mdspan<T, sizeof...(I) + 1> reshape(
+    const detail::pointer_operators<Pointer, T>& pointer, detail::subscript first, I... rest) {
+  const std::ptrdiff_t extents[] = {first.value, detail::subscript(rest).value...};
+  CUGUARD_ON_HOST(detail::expect_countable(extents, sizeof...(I) + 1, detail::element_of<T>(), first.at);)
+  const detail::bounds<T> run =
+      detail::access::core(pointer).next(detail::product_of(extents, CUGUARD_CHECKS), first.at);
+  return reshape(device_span<T>(detail::access{}, run), first, rest...);
+}
+
+#if !CUGUARD_CHECKS
+/// A release `restrict_ptr` is a raw pointer.
+template <class T, class... I>
+CUGUARD_INLINE device_mdspan<T, sizeof...(I) + 1> reshape(T* pointer, detail::subscript first, I... rest) {
+  return reshape(unrestricted(pointer), first, rest...);
+}
+#endif
 
 template <class Buffer, class T, detail::memory Kind, class... I>
 auto reshape(detail::flat_owner<Buffer, T, Kind, device_span>& owner, detail::subscript first, I... rest) {

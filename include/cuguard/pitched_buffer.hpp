@@ -65,9 +65,9 @@ class pitched_buffer : public detail::owner<pitched_buffer<T>, T, detail::memory
 
   template <class U>
   device_mdspan<U, 2> whole(const detail::origin& from) const {
-    const detail::bounds<U> run(static_cast<U*>(core().data()), this->size(), from);
-    return {detail::access{},
-            detail::array_layout<U, 2>{run, {core().rows(), core().size()}, core().pitch()}};
+    detail::array_layout<U, 2> all{{}, {core().rows(), core().size()}, core().pitch()};
+    all.start_at(static_cast<U*>(core().data()), detail::bounds<U>(nullptr, this->size(), from));
+    return {detail::access{}, all};
   }
 };
 

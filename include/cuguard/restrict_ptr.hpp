@@ -40,6 +40,12 @@ template <class T>
 CUGUARD_INLINE restrict_ptr<T> restricted(const device_ptr<T>& pointer) {
   return {detail::access{}, detail::access::core(pointer)};
 }
+
+/// The argument for a `device_ptr` parameter, with the same position and bounds.
+template <class T>
+CUGUARD_INLINE device_ptr<T> unrestricted(const restrict_ptr<T>& pointer) {
+  return {detail::access{}, detail::access::core(pointer)};
+}
 #else
 template <class T>
 using restrict_ptr = T* __restrict__;
@@ -47,6 +53,11 @@ using restrict_ptr = T* __restrict__;
 template <class T>
 CUGUARD_INLINE T* restricted(const device_ptr<T>& pointer) {
   return pointer.data();
+}
+
+template <class T>
+CUGUARD_INLINE device_ptr<T> unrestricted(T* pointer) {
+  return {detail::access{}, detail::bounds<T>(pointer, 0)};
 }
 #endif
 

@@ -6,6 +6,7 @@
 
 #include <cuguard/detail/region.hpp>
 #include <cuguard/device_buffer.hpp>
+#include <cuguard/strided_span.hpp>
 
 #include <vector>
 
@@ -77,10 +78,16 @@ template <class View>
 region one_element(const View& view, std::ptrdiff_t i, site at) {
   constexpr form shape = traits<View>::shape;
   static_assert(
-      traits<View>::on_device && (shape == form::owner || shape == form::span || shape == form::pointer),
-      "cuguard: load and store take a device buffer, a device_span or a device_ptr");
+      traits<View>::on_device &&
+          (shape == form::owner || shape == form::span || shape == form::pointer || shape == form::strided),
+      "cuguard: load and store take a device buffer, a device_span, a strided_span or a device_ptr");
   if constexpr (shape == form::pointer) {
     return region_of_run(access::core(view).element_at(i, at));
+  } else if constexpr (shape == form::strided) {
+    static_assert(View::rank() == 1, "cuguard: load and store take one index. Write load(view[y], x)");
+    const auto& line = access::core(view);
+    line.expect_on_axis(0, i, at);
+    return region_of_run(steps_of(line.run, line.strides[0], i, 1, 0).run);
   } else {
     return element_of_region(region_of(view), i, element_of<value_in<View>>(), at);
   }

@@ -10,6 +10,7 @@
 #include <cuguard/borrow.hpp>
 #include <cuguard/detail/region.hpp>
 
+#include <algorithm>
 #include <map>
 #include <tuple>
 
@@ -61,26 +62,57 @@ record_id record_for(buffer_info info, bool verified) {
   return found->second->id;
 }
 
-}  // namespace
-
-record_id describe_borrowed(label name, const volatile void* first, std::size_t n, element type,
-                            site at) try {
+/// `n` elements from `data` on, of which the user's pointer leads to the one at `given`.
+record_id describe_reach(label name, const std::byte* data, const std::byte* given, std::size_t n,
+                         element type, site at) try {
   const auto info = [&] { return describe(name, n, type, at); };
 
-  const std::byte* const data = bytes_of(first);
   const auto is_unknown = [&](const std::byte* p) { return locate(p).type == cudaMemoryTypeUnregistered; };
-  const bool verified = n == 0 || !is_unknown(data + n * type.bytes - 1) || device_can_use_pageable_memory();
+  const bool verified = n == 0 ||
+                        !(is_unknown(data + n * type.bytes - 1) || (data != given && is_unknown(data))) ||
+                        device_can_use_pageable_memory();
   if (!verified) {
-    if (!is_unknown(data)) raise(report_borrowed_too_much(info()), at);
+    if (!is_unknown(given)) raise(report_borrowed_too_much(info()), at);
     // Freed memory looks the same. The call that uses the view knows its stream, and can tell them apart.
-    if (!may_await_its_graph(data))
-      raise(report_device_view_of_host({"the pointer", "borrow"}, data, info(), os::can_read(data)), at);
+    if (!may_await_its_graph(given))
+      raise(report_device_view_of_host({"the pointer", "borrow"}, given, info(), os::can_read(given)), at);
   }
   if (!checks_are_on()) return 0;
   enter_context(at);  // This may be the library's only call before a `<<<>>>`.
   return record_for(info(), verified);
 } catch (const runtime_failure& failed) {
   throw_status(failed.status, "borrow", at);
+}
+
+}  // namespace
+
+record_id describe_borrowed(label name, const volatile void* first, std::size_t n, element type, site at) {
+  return describe_reach(name, bytes_of(first), bytes_of(first), n, type, at);
+}
+
+record_id describe_borrowed(label name, const volatile void* first, const count* extents,
+                            const count* strides, std::size_t rank, element type, site at) {
+  bool empty = false;
+  element each = type;  // Grows to the whole array, whose size must fit even if its elements repeat.
+  for (std::size_t axis = 0; axis < rank; ++axis) {
+    each.bytes *= std::max<std::size_t>(checked_size(extents[axis], each, at), 1);
+    empty |= extents[axis].bits == 0;
+  }
+  if (empty) return describe_borrowed(name, first, 0, type, at);
+
+  std::size_t before = 0;
+  std::size_t reach = 1;
+  for (std::size_t axis = 0; axis < rank; ++axis) {
+    if (extents[axis].bits == 1) continue;
+    const std::size_t steps = extents[axis].bits - 1;
+    const std::size_t along =
+        steps * checked_size(magnitude(strides[axis]), {steps * type.bytes, type.signature}, at);
+    reach = checked_size(reach + along, type, at);
+    if (strides[axis].negative) before += along;
+  }
+  if (first == nullptr) return 0;
+  const auto* const lowest = reinterpret_cast<const std::byte*>(address_of(first) - before * type.bytes);
+  return describe_reach(name, lowest, bytes_of(first), reach, type, at);
 }
 
 origin track_borrowed(label name, void* first, std::size_t n, element type, const stream_ref& on, site at) {

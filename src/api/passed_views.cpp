@@ -97,7 +97,8 @@ std::vector<use> passed_views::uses() const {
   }
   const auto add = [&](const image& view, bool doubtful) {
     // Pointers into one buffer all have its bounds, however far apart their kernels work.
-    const std::size_t size = doubtful || view.pointer_like() ? 0 : view.size;
+    std::size_t size = doubtful || view.pointer_like() ? 0 : view.size;
+    if (view.has_gaps()) size = std::min<std::size_t>(size, 1);  // Only its first element is known.
     all.push_back({{view.base, size, 1, 0, true, view.header.from.id},
                    view.element_bytes(),
                    !doubtful && view.writable(),

@@ -38,6 +38,7 @@ class passed_views {
 
     bool writable() const { return (header.layout & view_header::writable) != 0; }
     bool pointer_like() const { return (header.layout & view_header::pointer_like) != 0; }
+    bool has_gaps() const { return (header.layout & view_header::gaps) != 0; }
     std::size_t element_bytes() const { return header.layout & view_header::element_bytes; }
   };
 

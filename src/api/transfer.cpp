@@ -7,15 +7,37 @@
 #include "memory/host_fill.hpp"
 #include "memory/pinned.hpp"
 #include "memory/staging.hpp"
+#include "memory/strided_copy.hpp"
 #include "report/fault_queue.hpp"
 #include "report/messages.hpp"
 
 #include <cuguard/transfer.hpp>
 
+#include <algorithm>
+
 namespace cuguard::detail {
 namespace {
 
-transfer_side side_of(const region& r) { return {r.rows, r.cols, r.pitch != 0, r.data, find_buffer(r.id)}; }
+bool has_rows(const region& r) { return r.pitch != 0 || r.axes.rank > 1; }
+
+transfer_side side_of(const region& r) { return {r.rows, r.cols, has_rows(r), r.data, find_buffer(r.id)}; }
+
+/// Two sides with several axes must have as many rows. Two strided ones must also agree on the other axes.
+bool shapes_agree(const region& to, const region& from) {
+  if (to.size() != from.size()) return false;
+  if (!has_rows(to) || !has_rows(from)) return true;
+  if (to.axes.rank <= 2 || from.axes.rank <= 2) return to.rows == from.rows;
+  return std::equal(to.axes.extents, to.axes.extents + to.axes.rank, from.axes.extents,
+                    from.axes.extents + from.axes.rank);
+}
+
+/// The first axis along which all elements are the same one.
+std::optional<std::size_t> repeating_axis(const region& r) {
+  for (std::size_t axis = 0; axis < r.axes.rank && r.size() != 0; ++axis) {
+    if (r.axes.extents[axis] > 1 && r.axes.strides[axis] == 0) return axis;
+  }
+  return std::nullopt;
+}
 
 bool is_null_view(const region& r) { return r.on_device && r.data == nullptr && r.id == 0; }
 
@@ -32,8 +54,7 @@ homes validate_copy(const region& to, const region& from, element type, const wo
   expect_allocated(to, destination, call.at);
   expect_allocated(from, source, call.at);
 
-  const bool both_have_rows = to.pitch != 0 && from.pitch != 0;
-  if (to.size() != from.size() || (both_have_rows && to.rows != from.rows)) {
+  if (!shapes_agree(to, from)) {
     if (is_null_view(to) || is_null_view(from)) {
       raise(report_null_view(is_null_view(to) ? destination : source), call.at);
     }
@@ -44,6 +65,8 @@ homes validate_copy(const region& to, const region& from, element type, const wo
   if (overlap(to, type.bytes, from, type.bytes)) {
     raise(report_overlap(call.name, side_of(to), side_of(from), type), call.at);
   }
+  if (const auto axis = repeating_axis(to))
+    raise(report_repeating_destination(call.name, *axis, find_buffer(to.id)), call.at);
   return found;
 }
 
@@ -59,7 +82,7 @@ bool is_pageable(const region& r) {
 }
 
 bool is_dense(const region& r, element type) {
-  return r.extent_in_bytes(type.bytes) == r.size() * type.bytes;
+  return !r.is_strided() && r.extent_in_bytes(type.bytes) == r.size() * type.bytes;
 }
 
 bool try_staging(const region& to, const region& from, element type, const work_stream& stream) {
@@ -69,8 +92,22 @@ bool try_staging(const region& to, const region& from, element type, const work_
          copy_staged({to.data, from.data, bytes, to.on_device}, stream);
 }
 
+/// For a copy that waits. Declines unless it is between a strided view and the host.
+bool try_rearranging(const region& to, const region& from, const homes& home, element type,
+                     const work_stream& stream, site at) {
+  if (to.on_device == from.on_device || !(to.is_strided() || from.is_strided())) return false;
+  wait_for_stream(stream.handle(), at);  // Earlier transfers may still be using the host's side.
+  check_cuda(to.on_device ? upload_rearranged({layout_of(to, type.bytes), home.to}, from.data, stream)
+                          : download_rearranged(to.data, {layout_of(from, type.bytes), home.from}, stream));
+  return true;
+}
+
 cudaError_t enqueue_copy(const region& to, const region& from, const homes& home, element type,
                          const work_stream& stream) {
+  if (to.is_strided() || from.is_strided()) {
+    return enqueue_strided_copy({layout_of(to, type.bytes), home.to},
+                                {layout_of(from, type.bytes), home.from}, stream);
+  }
   const region& shape = is_dense(to, type) ? from : to;
   const std::size_t rows = is_dense(shape, type) ? 1 : shape.rows;
   const std::size_t width = shape.size() / rows * type.bytes;
@@ -115,7 +152,8 @@ void copy(const region& to, const region& from, element type, const transfer_cal
   // Waiting first means that a kernel's fault, or a conflict, leaves the destination as it was.
   if (how.waits && (checks_are_on() || to.size() == 0)) wait_for_stream(stream.handle(), how.at);
   if (to.size() == 0) return;
-  if (!how.waits || !try_staging(to, from, type, stream)) {
+  if (!how.waits ||
+      !(try_staging(to, from, type, stream) || try_rearranging(to, from, home, type, stream, how.at))) {
     region source = from;
     if (!how.waits && stream.captured() && is_pageable(from))
       source.data = copy_for_graph(from.data, from.extent_in_bytes(type.bytes), stream);
@@ -133,6 +171,22 @@ void copy(const region& to, const region& from, element type, const transfer_cal
   hold_if_pinned(from, transfer);
 }
 
+cudaError_t enqueue_fill(const region& to, const std::byte* value, element type, const work_stream& stream) {
+  if (!to.is_strided()) {
+    // The padding of a whole buffer is its own, and one run is filled faster than rows are.
+    const bool as_one_run = to.owner != nullptr && to.pitch % type.bytes == 0;
+    return enqueue_fill(as_one_run ? fill_target{to.data, to.extent_in_bytes(type.bytes) / type.bytes}
+                                   : fill_target{to.data, to.cols, to.rows, to.pitch},
+                        value, type.bytes, stream);
+  }
+  for (const region& slice : slices_of(to, type.bytes)) {
+    if (const cudaError_t status =
+            enqueue_fill({slice.data, slice.cols, slice.rows, slice.pitch}, value, type.bytes, stream))
+      return status;
+  }
+  return cudaSuccess;
+}
+
 void fill(const region& to, const std::byte* value, element type, const transfer_call& how) {
   const role destination{"the destination", how.name};
   shared_stream::expect_alive(how.on, how.at);
@@ -144,7 +198,7 @@ void fill(const region& to, const std::byte* value, element type, const transfer
 
   if (how.waits && (!to.on_device || checks_are_on())) wait_for_stream(stream.handle(), how.at);
   if (to.on_device) {
-    check_cuda(enqueue_fill({to.data, to.cols, to.rows, to.pitch}, value, type.bytes, stream));
+    check_cuda(enqueue_fill(to, value, type, stream));
   } else {
     host_fill on_host{to.data, to.size(), {value, value + type.bytes}};
     // Pageable memory may die on return, so it cannot wait for its turn.

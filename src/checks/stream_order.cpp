@@ -2,6 +2,7 @@
 
 #include "checks/instance.hpp"
 #include "checks/stream_conflicts.hpp"
+#include "memory/layout.hpp"
 #include "records/lasting_text.hpp"
 #include "records/runtime_errors.hpp"
 
@@ -14,13 +15,12 @@ namespace {
 constexpr std::size_t most_uses = 64;
 
 bool conflict(const use_info& a, const use_info& b) {
-  return (a.writes || b.writes) && std::max(a.begin, b.begin) < std::min(a.end, b.end);
+  return (a.writes || b.writes) && intersect(a.bytes, b.bytes);
 }
 
 /// Whether all that conflicts with `older` conflicts with `newer`, and as certainly.
 bool supersedes(const use_info& newer, const use_info& older) {
-  return newer.stream == older.stream && newer.begin <= older.begin && older.end <= newer.end &&
-         (newer.writes || !older.writes) &&
+  return newer.stream == older.stream && newer.bytes.covers(older.bytes) && (newer.writes || !older.writes) &&
          (newer.kind == use_kind::transfer || older.kind == use_kind::kernel);
 }
 
@@ -60,8 +60,8 @@ use_info describe(const work& w) {
 }
 
 use_info describe(use_info common, const use& u) {
-  common.begin = address_of(u.range.data);
-  common.end = common.begin + u.range.extent_in_bytes(u.element_bytes);
+  // Of a view with gaps on several axes this is only a part, which may miss a conflict but invents none.
+  common.bytes = bytes_in(some_slice_of(u.range, u.element_bytes), u.element_bytes);
   common.writes = u.writes;
   common.doubtful = u.doubtful;
   return common;
@@ -179,8 +179,7 @@ template check* instance_of<stream_order_check>();
 std::optional<use_info> transfer_in_flight(record_id id, std::uintptr_t first, std::size_t bytes,
                                            bool writes) {
   use_info access;
-  access.begin = first;
-  access.end = first + bytes;
+  access.bytes = {first, first + bytes};
   access.writes = writes;
   return forever<stream_order_check>().find_in_flight(id, access);
 }

@@ -4,7 +4,7 @@
 #include "checks/liveness.hpp"
 #include "checks/poison.hpp"
 #include "checks/shadow.hpp"
-#include "memory/copy.hpp"
+#include "checks/transferred.hpp"
 #include "memory/sources.hpp"
 #include "records/launch_log.hpp"
 #include "records/runtime_errors.hpp"
@@ -16,37 +16,6 @@ namespace {
 
 /// Kernels on a smaller buffer lose less to the tracking than a look at its marks costs.
 constexpr std::size_t least_looked_at = std::size_t{1} << 18;
-
-void mark_written(const use& to, const work_stream& stream) {
-  const auto memory = shadow::poisoned(to.range.id);
-  if (!memory) return;
-  const std::size_t begin = memory->offset_of(to.range.data);
-  const std::size_t end = begin + to.range.padded_bytes(to.element_bytes);
-  if (const auto tracked = shadow::tracked(to.range.id)) tracked->mark(begin, end, &stream);
-  memory->verify(begin, end);
-}
-
-/// A copy passes on what is unwritten in its source.
-void mark_copied(const use& to, const use& from, const work_stream& stream) {
-  const auto destination = shadow::tracked(to.range.id);
-  const auto source = destination ? shadow::tracked(from.range.id) : std::nullopt;
-  const std::size_t bytes = from.range.extent_in_bytes(from.element_bytes);
-  const bool same_layout = to.range.extent_in_bytes(to.element_bytes) == bytes;
-  const bool whole_words =
-      (address_of(to.range.data) | address_of(from.range.data) | bytes) % word_bytes == 0;
-  if (!destination || !source || !same_layout || !whole_words || stream.captured())
-    return mark_written(to, stream);
-
-  const auto marks_of = [](const shadow& s, const use& u) {
-    return copy_side{s.mark_at(s.offset_of(u.range.data)), 0, s.home().device};
-  };
-  check_cuda(
-      enqueue_copy(marks_of(*destination, to), marks_of(*source, from), bytes / word_bytes, 1, stream));
-  // What the host knew of the destination may no longer hold.
-  const records_lock records;
-  destination->state(records).marked.clear();
-  destination->state(records).transferred.clear();
-}
 
 /// Reads the marks from word `from` on, in growing steps, so that a look that finds nothing new is cheap.
 std::size_t first_unmarked(const shadow& memory, std::size_t from) {

@@ -2,6 +2,8 @@
 // only likely a mistake.
 #include "checks/instance.hpp"
 #include "checks/shadow.hpp"
+#include "checks/transferred.hpp"
+#include "memory/layout.hpp"
 #include "records/lasting_text.hpp"
 #include "report/fault_queue.hpp"
 #include "report/messages.hpp"
@@ -10,6 +12,19 @@
 #include <list>
 
 namespace cuguard::detail {
+
+/// The source of a download, in a form that outlives its view.
+struct download_source {
+  record_id id;
+  layout elements;
+  std::size_t solid_bytes;
+
+  explicit download_source(const use& from)
+      : id(from.range.id),
+        elements(layout_of(from.range, from.element_bytes)),
+        solid_bytes(solid_bytes_of(from)) {}
+};
+
 namespace {
 
 constexpr std::size_t most_deferred = 64;
@@ -22,15 +37,16 @@ struct unwritten_elements {
   std::size_t first = 0;
 };
 
-unwritten_elements find_unwritten(const shadow& memory, const region& from, element type, bool exposed) {
-  const std::size_t start = memory.offset_of(from.data);
+unwritten_elements find_unwritten(const shadow& memory, const layout& from, bool exposed) {
+  const std::size_t start = memory.offset_of(from.begin());
   const std::size_t first_word = start / word_bytes;
-  std::vector<unsigned char> marks(words_in(start + from.extent_in_bytes(type.bytes)) - first_word);
+  std::vector<unsigned char> marks(words_in(memory.offset_of(from.end())) - first_word);
   if (!exposed) check_cuda(memory.home().copy_now(marks.data(), memory.mark_at(start), marks.size()));
   if (std::find(marks.begin(), marks.end(), 0) == marks.end()) return {};
 
   std::vector<std::uint32_t> words(marks.size());
-  check_cuda(memory.home().copy_now(words.data(), from.data - start % word_bytes, words.size() * word_bytes));
+  check_cuda(
+      memory.home().copy_now(words.data(), from.begin() - start % word_bytes, words.size() * word_bytes));
 
   const byte_ranges transferred = exposed ? memory.state(records_lock()).transferred : byte_ranges();
   const bool doubts_lone_words = exposed && words.size() > most_words_for_a_lone_one;
@@ -42,15 +58,15 @@ unwritten_elements find_unwritten(const shadow& memory, const region& from, elem
   };
 
   unwritten_elements found;
-  for (std::size_t row = 0; row < from.rows; ++row) {
-    for (std::size_t col = 0; col < from.cols; ++col) {
-      const std::size_t begin = start % word_bytes + row * from.pitch + col * type.bytes;
-      const std::size_t end = words_in(begin + type.bytes);
-      std::size_t w = begin / word_bytes;
-      while (w < end && is_unwritten(w)) ++w;
-      if (w == end && found.count++ == 0) found.first = row * from.cols + col;
-    }
-  }
+  std::size_t index = 0;
+  from.for_each([&](const std::byte* element) {
+    const std::size_t begin = memory.offset_of(element) - first_word * word_bytes;
+    const std::size_t end = words_in(begin + from.element_bytes);
+    std::size_t w = begin / word_bytes;
+    while (w < end && is_unwritten(w)) ++w;
+    if (w == end && found.count++ == 0) found.first = index;
+    ++index;
+  });
   return found;
 }
 
@@ -62,9 +78,9 @@ bool holds_poison(const region& on_host, element type) {
 }
 
 /// For a download that has finished. `arrived` is where to, if the host has not touched that since.
-void review(const region& from, const region* arrived, element type, const call_site& call) {
+void review(const download_source& from, const region* arrived, element type, const call_site& call) {
   const auto memory = shadow::poisoned(from.id);
-  if (!memory || from.size() == 0 || !memory->home().alive()) return;
+  if (!memory || from.elements.size() == 0 || !memory->home().alive()) return;
   if (const auto tracked = shadow::tracked(from.id)) {
     // A kernel that takes `data()` sets the state itself.
     std::uint32_t state = 0;
@@ -72,9 +88,9 @@ void review(const region& from, const region* arrived, element type, const call_
     if (state >= key_of(from.id)) tracked->expose(0, tracked->bytes());
   }
 
-  const std::size_t begin = memory->offset_of(from.data);
-  const std::size_t end = begin + from.padded_bytes(type.bytes);
-  unwritten_download download{call.name, 0, 0, from.size(), type, false, {}};
+  const std::size_t begin = memory->offset_of(from.elements.begin());
+  const std::size_t end = std::max(begin + from.solid_bytes, memory->offset_of(from.elements.end()));
+  unwritten_download download{call.name, 0, 0, from.elements.size(), type, false, {}};
   {
     const records_lock records;
     const shadow_state& state = memory->state(records);
@@ -84,8 +100,9 @@ void review(const region& from, const region* arrived, element type, const call_
   }
   const bool is_clean = download.exposed && arrived != nullptr && !holds_poison(*arrived, type);
   const unwritten_elements found =
-      is_clean ? unwritten_elements{} : find_unwritten(*memory, from, type, download.exposed);
+      is_clean ? unwritten_elements{} : find_unwritten(*memory, from.elements, download.exposed);
   if (found.count == 0) {
+    if (from.solid_bytes == 0) return;  // Nothing was learnt of what lies between the elements.
     if (begin == 0 && end >= memory->bytes() && shadow::tracked(from.id)) memory->finish();
     return memory->verify(begin, end);
   }
@@ -103,7 +120,8 @@ bool is_download(const work& w) {
 
 class unwritten_download_check final : public check {
   void finished(const work& w) override {
-    if (is_download(w)) review(w.uses[1].range, &w.uses[0].range, w.type, w.call);
+    if (is_download(w) && shadow::poisoned(w.uses[1].range.id))
+      review(download_source(w.uses[1]), &w.uses[0].range, w.type, w.call);
   }
 
   void after_use(work& w) override {
@@ -116,7 +134,7 @@ class unwritten_download_check final : public check {
     } else if (w.end != nullptr && !source->entry().info.borrowed && deferred_.size() < most_deferred) {
       // The owner of borrowed memory might free it before the review.
       deferred_.push_back(
-          {w.uses[1].range, lasting(w.type), {lasting(w.call.name), lasting(w.call.at)}, w.end});
+          {download_source(w.uses[1]), lasting(w.type), {lasting(w.call.name), lasting(w.call.at)}, w.end});
     }
   }
 
@@ -134,7 +152,7 @@ class unwritten_download_check final : public check {
   }
 
   struct download {
-    region from;
+    download_source from;
     element type;
     call_site call;
     marker_ptr end;

@@ -89,8 +89,7 @@ std::optional<cudaError_t> fill_with_units(const fill_target& to, const std::byt
 cudaError_t enqueue_fill(fill_target to, const std::byte* value, std::size_t value_bytes,
                          const work_stream& stream) {
   if (to.cols == 0 || to.rows == 0) return cudaSuccess;
-  // The padding is the buffer's own, so it may be filled too.
-  if (to.pitch % value_bytes == 0) to = {to.data, (to.rows - 1) * (to.pitch / value_bytes) + to.cols};
+  if (to.pitch == to.cols * value_bytes) to = {to.data, to.rows * to.cols};
 
   if (std::all_of(value, value + value_bytes, [&](std::byte b) { return b == *value; })) {
     const auto byte = static_cast<int>(*value);

@@ -13,8 +13,8 @@ struct fill_target {
   std::size_t pitch = 0;
 };
 
-/// Queues the filling of device memory with a value of any size. `value` may die on return, also in a
-/// capture.
+/// Queues the filling of device memory with a value of any size. What lies between the rows is left alone.
+/// `value` may die on return, also in a capture.
 cudaError_t enqueue_fill(fill_target to, const std::byte* value, std::size_t value_bytes,
                          const work_stream& stream);
 

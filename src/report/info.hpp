@@ -1,6 +1,8 @@
 // Plain descriptions of allocations and launches: what the bookkeeping keeps, and reports are made from.
 #pragma once
 
+#include "cuda/byte_rows.hpp"
+
 #include <cuguard/detail/allocation.hpp>
 
 #include <optional>
@@ -90,8 +92,7 @@ struct use_info {
   unsigned long long stream = 0;
   cudaStream_t handle = nullptr;
   site stream_created;
-  std::uintptr_t begin = 0;
-  std::uintptr_t end = 0;
+  byte_rows bytes;
   bool writes = false;
   bool doubtful = false;  // The view was only found among an argument's bytes, and may be a dead one.
 };

@@ -32,6 +32,8 @@ std::string position_in_buffer(const failed_access& access);
 
 report report_access(const failed_access& access);
 report report_host_access(const failed_access& access);
+report report_repeating_destination(const char* call, std::size_t axis,
+                                    const std::optional<buffer_info>& buffer);
 
 // kernel.cpp: a kernel failed.
 

@@ -26,7 +26,7 @@ template <class Buffer, class T, memory Kind, template <class> class Span>
 class flat_owner;
 }  // namespace CUGUARD_MODE
 
-enum class form { other, span, pointer, restricted, grid, owner, grid_owner };
+enum class form { other, span, pointer, restricted, grid, strided, owner, grid_owner };
 
 /// Specialised beside each owner and view. `element` is as const as the elements that an X gives.
 template <class X>

@@ -55,6 +55,13 @@ struct bounds {
     return other;
   }
 
+  /// The same, for a view whose elements are not one run. `launch` then knows only where the first is.
+  CUGUARD_INLINE bounds with_gaps(bool has_gaps = true) const {
+    bounds marked = *this;
+    if (has_gaps) marked.header.layout |= view_header::gaps;
+    return marked;
+  }
+
   /// Unless `ok`, throws on the host and ends the thread in a kernel.
   template <fault What>
   CUGUARD_INLINE void expect(bool ok, word index, word extent, word detail, site at) const {
@@ -125,6 +132,8 @@ struct cursor {
   CUGUARD_INLINE record_id id() const { return run.id(); }
   /// The bounds of the one element at `i`, for a transfer.
   bounds<T> element_at(std::ptrdiff_t i, site where) const { return one_of(run, sum(offset, i), where); }
+  /// The bounds of the `n` elements from here on.
+  CUGUARD_INLINE bounds<T> next(count n, site where) const { return part_of(run, offset, n, where); }
 
   // Unsigned arithmetic, because a pointer may be moved anywhere.
   CUGUARD_INLINE static std::ptrdiff_t sum(std::ptrdiff_t a, std::ptrdiff_t b) {
@@ -168,6 +177,7 @@ struct bounds {
   CUGUARD_INLINE bounds<U> rebound(U* first, std::size_t n) const {
     return {first, n};
   }
+  CUGUARD_INLINE bounds with_gaps(bool = true) const { return *this; }
 
   template <fault What>
   CUGUARD_INLINE void expect([[maybe_unused]] bool ok, [[maybe_unused]] word index,
@@ -209,6 +219,10 @@ struct cursor {
   bounds<T> element_at(std::ptrdiff_t i, site where) const {
     return pointer != nullptr ? bounds<T>(pointer + i, 1) : one_of(bounds<T>(), i, where);
   }
+  CUGUARD_INLINE bounds<T> next(count n, [[maybe_unused]] site where) const {
+    CUGUARD_ON_HOST(checked_size(n, element_of<T>(), where);)
+    return {pointer, n.bits};
+  }
 
   CUGUARD_INLINE T* get() const { return pointer; }
   CUGUARD_INLINE void advance(std::ptrdiff_t n) { pointer += n; }
@@ -231,6 +245,23 @@ bounds<T> one_of(const bounds<T>& run, std::ptrdiff_t i, site at) {
   const auto index = static_cast<std::size_t>(i);
   run.template expect<fault::index>(index < run.size, index, run.size, address_of(run.base), at);
   return run.rebound(run.base + i, 1);
+}
+
+/// `axis` as an index into the extents of a view of that rank.
+template <std::size_t Rank, class T>
+CUGUARD_INLINE std::size_t checked_axis(const bounds<T>& run, const subscript& axis) {
+  const auto index = static_cast<std::size_t>(axis.value);
+  run.template expect<fault::rank>(index < Rank, index, Rank, 0, axis.at);
+  return index;
+}
+
+/// A stride in bytes as one in elements.
+template <class T>
+CUGUARD_INLINE std::ptrdiff_t in_elements(const bounds<T>& run, std::ptrdiff_t bytes, site at) {
+  constexpr auto each = static_cast<std::ptrdiff_t>(sizeof(T));
+  run.template expect<fault::odd_pitch>(bytes % each == 0, 0, 0,
+                                        static_cast<word>(bytes < 0 ? -bytes : bytes), at);
+  return bytes / each;
 }
 
 /// How many elements are left without `n` of them.

@@ -21,11 +21,21 @@ enum class fault : std::uint32_t {
   stale,             // `detail` is the view's address.
   unwritten,         // `detail` is the view's address.
   unwritten_update,  // The same for an atomic.
+  steps,             // `index` is the last that `strided` would reach, `detail` the number of elements.
+  window,            // `detail` is the `axis_detail` of the number of elements asked for.
 };
 
 inline constexpr int axis_shift = 56;
-/// The axis, above the view's address.
-CUGUARD_INLINE constexpr word axis_detail(word axis, word address) { return axis << axis_shift | address; }
+inline constexpr int rank_shift = 60;
+/// An axis and the rank of its view, above that view's address.
+CUGUARD_INLINE constexpr word axis_detail(word axis, word rank, word address) {
+  return rank << rank_shift | axis << axis_shift | address;
+}
+CUGUARD_INLINE constexpr word axis_in(word detail) {
+  return detail << (64 - rank_shift) >> (64 - rank_shift + axis_shift);
+}
+CUGUARD_INLINE constexpr word rank_in(word detail) { return detail >> rank_shift; }
+CUGUARD_INLINE constexpr word address_in(word detail) { return detail & ((word{1} << axis_shift) - 1); }
 
 /// Written by the first thread of a grid to fail at some line on some buffer.
 struct fault_message {

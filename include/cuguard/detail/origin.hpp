@@ -34,7 +34,9 @@ struct view_header {
   static constexpr std::uint64_t expected_magic = 0xC06A'4D5E'91B7'F23DULL;
   static constexpr std::uint32_t writable = 1U << 31;
   static constexpr std::uint32_t pointer_like = 1U << 30;
-  static constexpr std::uint32_t element_bytes = pointer_like - 1;
+  /// The elements need not be the ones that follow the first.
+  static constexpr std::uint32_t gaps = 1U << 29;
+  static constexpr std::uint32_t element_bytes = gaps - 1;
 
   std::uint64_t magic = expected_magic;
   origin from;

@@ -9,6 +9,14 @@
 
 namespace cuguard::detail {
 
+/// The extents and the strides, in bytes, of a `strided_span`. They are the view's own, so it must outlive
+/// this.
+struct strided_axes {
+  std::size_t rank = 0;
+  const std::size_t* extents = nullptr;
+  const std::ptrdiff_t* strides = nullptr;
+};
+
 struct region {
   std::byte* data = nullptr;
   std::size_t cols = 0;
@@ -18,27 +26,19 @@ struct region {
   record_id id = 0;
   const allocation* owner = nullptr;  // If the user passed the owner itself.
   bool surely_on_host = false;        // Its type says so, and the runtime need not be asked.
+  strided_axes axes{};                // If there are any, these say where the elements are, and `pitch` is 0.
 
+  bool is_strided() const { return axes.rank != 0; }
   std::size_t size() const { return rows * cols; }
-  /// From the first byte to the last, with the padding between.
+  /// From the first byte to the last, with the padding between. Not for a strided region.
   std::size_t extent_in_bytes(std::size_t element_bytes) const {
     return size() == 0 ? 0 : (rows - 1) * pitch + cols * element_bytes;
   }
-  /// The same with the padding of the last row.
-  std::size_t padded_bytes(std::size_t element_bytes) const {
-    return pitch != 0 ? rows * pitch : cols * element_bytes;
-  }
 };
 
-/// Whether two runs share a byte, or its padding. A null view shares none.
-inline bool overlap(const region& a, std::size_t a_element_bytes, const region& b,
-                    std::size_t b_element_bytes) {
-  const std::uintptr_t a_first = address_of(a.data);
-  const std::uintptr_t b_first = address_of(b.data);
-  return a_first != 0 && a.size() != 0 && b.size() != 0 &&
-         a_first < b_first + b.extent_in_bytes(b_element_bytes) &&
-         b_first < a_first + a.extent_in_bytes(a_element_bytes);
-}
+/// Whether two regions share a byte; what lies between their elements does not count. A null view shares
+/// none.
+bool overlap(const region& a, std::size_t a_element_bytes, const region& b, std::size_t b_element_bytes);
 
 inline std::byte* bytes_of(const volatile void* p) { return static_cast<std::byte*>(const_cast<void*>(p)); }
 
@@ -103,6 +103,13 @@ region region_of(const X& x) {
             layout.pitch,
             true,
             layout.run.id()};
+  } else if constexpr (kind::shape == form::strided) {
+    const auto& layout = access::core(x);
+    region all = region_of_run(layout.run);
+    all.cols = layout.extents[X::rank() - 1];
+    all.rows = all.cols == 0 ? 0 : x.size() / all.cols;
+    all.axes = {X::rank(), layout.extents, layout.strides};
+    return all;
   } else if constexpr (kind::shape == form::pointer || kind::shape == form::restricted) {
     return region_of_cursor(access::core(x));
   } else {

@@ -91,7 +91,7 @@ __device__ __forceinline__ void write_message(volatile fault_message& message, c
   message.launch = (f.id & in_kernel_bits) == 0 ? static_cast<std::uint32_t>(f.provenance) : 0;
   message.line = f.line;
   message.element_bytes = f.element_bytes;
-  message.in_shared_memory = this_thread::is_shared(f.detail & (axis_detail(1, 0) - 1));
+  message.in_shared_memory = this_thread::is_shared(address_in(f.detail));
   copy_text(message.file, f.file, '/');
   copy_text(message.type, f.type, '=');
   copy_text(message.function,

@@ -40,6 +40,13 @@ struct subscript {
   CUGUARD_INLINE constexpr bool is_below(unsigned limit) const {
     return narrow ? static_cast<unsigned>(value) < limit : static_cast<std::size_t>(value) < limit;
   }
+
+  /// Whether it is below `extent`. The first test implies the second. It is there because it is the condition
+  /// of an `int` loop up to that extent, in which the compiler then drops the check.
+  CUGUARD_INLINE constexpr bool is_within(std::size_t extent) const {
+    const auto low = static_cast<int>(value);
+    return (narrow && low >= 0 && low < static_cast<int>(extent)) || static_cast<std::size_t>(value) < extent;
+  }
 };
 
 /// A number of elements of any integer type, which remembers whether it was negative.

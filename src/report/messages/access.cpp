@@ -32,6 +32,12 @@ std::string on_axis(const failed_access& a, word axis) {
              a.array_extents.size() > 1 ? cat(shape, type_name(a.type), "; ") : "", "extent ", a.extent, ')');
 }
 
+/// The axis that failed. A view may be a part of a kernel's array, and then has the array's last axes.
+word failed_axis(const failed_access& a) {
+  const word rank = rank_in(a.detail);
+  return axis_in(a.detail) + (a.array_extents.size() > rank ? a.array_extents.size() - rank : 0);
+}
+
 std::string index_hint(const failed_access& a) {
   const std::ptrdiff_t index = signed_index(a);
   constexpr std::ptrdiff_t near = 1 << 16;
@@ -60,8 +66,7 @@ report headline(const failed_access& a) {
                                              ? on_axis(a, a.array_extents.size() - 1)
                                              : cat("index ", index, " of ", subject(a)))
           .hint(index_hint(a));
-    case fault::axis:
-      return report(errc::out_of_bounds, on_axis(a, a.detail >> axis_shift)).hint(index_hint(a));
+    case fault::axis: return report(errc::out_of_bounds, on_axis(a, failed_axis(a))).hint(index_hint(a));
     case fault::rank:
       return {errc::out_of_bounds, cat("axis ", index, " of ", name_of(a), ", which has ", a.extent)};
     case fault::subrange:
@@ -69,6 +74,16 @@ report headline(const failed_access& a) {
                     cat("elements ", index, " to ", static_cast<std::ptrdiff_t>(a.index + a.detail), " of ",
                         subject(a)))
           .hint("offsets and counts are in elements, never bytes");
+    case fault::steps:
+      return report(errc::out_of_bounds,
+                    cat("the last of ", a.detail, " strided elements is outside ", subject(a)))
+          .hint("it is at first + (n - 1) * step, and n counts the elements of the new view");
+    case fault::window:
+      return report(errc::out_of_bounds,
+                    cat("a window from ", index, " to ",
+                        static_cast<std::ptrdiff_t>(a.index + address_in(a.detail)), " on axis ",
+                        axis_in(a.detail), " of ", name_of(a), " (extent ", a.extent, ')'))
+          .hint("write window({y, x}, {rows, cols}): the second pair is a size, not a corner");
     case fault::shape:
       return {errc::size_mismatch, cat("the extents need ", index, " elements of ", subject(a))};
     case fault::misaligned:
@@ -99,13 +114,19 @@ report headline(const failed_access& a) {
 std::string position_in_buffer(const failed_access& access) {
   if (!access.buffer || access.buffer->borrowed) return {};
   const buffer_info& whole = *access.buffer;
-  if (access.what == fault::axis) return "of " + subject(whole);
+  if (access.what == fault::axis || access.what == fault::window) return "of " + subject(whole);
   if (access.what != fault::index && !reads_unwritten(access.what)) return {};
   const word offset = access.detail - reinterpret_cast<word>(whole.data);
   if (offset == 0 && access.extent == whole.cols && access.type.bytes == whole.type.bytes) return {};
   if (whole.has_rows() && whole.pitch != 0) {
     const word at = offset + (reads_unwritten(access.what) ? access.index * access.type.bytes : 0);
     return cat("row ", at / whole.pitch, " of ", subject(whole));
+  }
+  // The elements of a strided view or a window do not follow from its start, so this names the element
+  // itself.
+  if (reads_unwritten(access.what)) {
+    return cat("this is element ", (offset + access.index * access.type.bytes) / whole.type.bytes, " of ",
+               subject(whole));
   }
   return offset % whole.type.bytes == 0
              ? cat("starts at element ", offset / whole.type.bytes, " of ", subject(whole))
@@ -134,9 +155,19 @@ report report_host_access(const failed_access& access) {
   finding.info.index = signed_index(access);
   finding.info.extent = access.extent;
   add_life(finding, access.buffer);
-  return finding.hint(access.buffer && access.buffer->is_shared_with_host()
-                          ? "on the host, use the buffer's own [] or convert it to a host_span"
-                          : "use load, store or download; for Thrust, include <cuguard/thrust.hpp>");
+  return finding.hint(
+      access.buffer && access.buffer->is_shared_with_host()
+          ? "on the host, use the buffer's own [], or its host(): for (auto& x : buffer.host())"
+          : "use load, store or download; for Thrust, include <cuguard/thrust.hpp>");
+}
+
+report report_repeating_destination(const char* call, std::size_t axis,
+                                    const std::optional<buffer_info>& buffer) {
+  report finding(errc::overlap,
+                 cat("the destination of ", call, buffer ? cat(", ", name_of(*buffer), ',') : "",
+                     " has a stride of 0 on axis ", axis, ", so its elements are all one"));
+  add_life(finding, buffer);
+  return finding.hint("a view that repeats its elements can be a source, but not a destination");
 }
 
 }  // namespace cuguard::detail

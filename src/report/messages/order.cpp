@@ -31,8 +31,9 @@ std::string summary(const use_info& use) {
 
 std::string shared_elements(const use_info& a, const use_info& b, const buffer_info& buffer) {
   const auto base = reinterpret_cast<std::uintptr_t>(buffer.data);
-  const std::size_t begin = std::max(a.begin, b.begin) - base;
-  const std::size_t end = std::min(a.end, b.end) - base;
+  const std::size_t begin = std::max(a.bytes.begin, b.bytes.begin) - base;
+  const std::size_t end = std::min(a.bytes.end, b.bytes.end) - base;
+  if (!buffer.has_rows() && (a.bytes.has_gaps() || b.bytes.has_gaps())) return "some elements of ";
   if (begin >= end || buffer.has_rows() || end - begin == buffer.bytes()) return {};
   return cat("elements ", begin / buffer.type.bytes, " to ",
              (end + buffer.type.bytes - 1) / buffer.type.bytes, " of ");
