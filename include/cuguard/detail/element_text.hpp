@@ -80,6 +80,12 @@ inline constexpr bool is_fixed_array = std::is_array_v<T>;
 template <class T, std::size_t N>
 inline constexpr bool is_fixed_array<std::array<T, N>> = true;
 
+/// A `<<` that needs a conversion is used only for a type that has no better form here.
+template <class T>
+inline constexpr bool prints_itself =
+    !std::is_array_v<T> && is_streamable<T> &&
+    (printer_probe::has_own_printer<T> || !(std::is_enum_v<T> || is_small_float<T> || is_vector_type<T>()));
+
 /// `<01 00 ff>`.
 void write_bytes(std::ostream& out, const void* first, std::size_t bytes);
 
@@ -108,11 +114,9 @@ template <class T>
 void write_value(std::ostream& out, const T& value) {
   if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= sizeof(long long)) {
     out << +value;  // A `char` is a number here.
-  } else if constexpr (std::is_arithmetic_v<T> && is_streamable<T>) {
-    out << value;
   } else if constexpr (std::is_pointer_v<T>) {
     out << (const void*)value;  // A `char*` must not be followed.
-  } else if constexpr (!std::is_array_v<T> && printer_probe::has_own_printer<T>) {
+  } else if constexpr (prints_itself<T>) {
     out << value;
   } else if constexpr (std::is_enum_v<T>) {
     out << +static_cast<std::underlying_type_t<T>>(value);
@@ -130,8 +134,6 @@ void write_value(std::ostream& out, const T& value) {
     part_writer write_part(out, '[');
     for (const auto& part : value) write_part(part);
     out << ']';
-  } else if constexpr (is_streamable<T>) {
-    out << value;  // Through a base class or a conversion.
   } else {
     write_bytes(out, __builtin_addressof(value), sizeof value);
   }
