@@ -66,6 +66,7 @@ TEST(Comparisons, MatricesAreComparedByShapeAndIndex) {
   const int same[2][3] = {{1, 2, 3}, {4, 5, 6}};
   const int other_shape[3][2] = {{1, 2}, {3, 4}, {5, 6}};
   EXPECT_TRUE(elements_equal(m, same));
+  EXPECT_TRUE(elements_equal(m.span().column(2), {3, 6}));
   EXPECT_EQ(complaint(elements_equal(m, other_shape)),
             "the shapes differ: \"m\" (2 x 3 x int), expected (3 x 2 x int)");
   EXPECT_NE(complaint(elements_equal(m.span(), {1, 2, 3, 0, 5, 6})).find("[1, 0] is 4, expected 0"),

@@ -83,6 +83,24 @@ TEST(Printing, MatricesAreAlignedAndSkipTheirPadding) {
   EXPECT_EQ(to_string(pitched_buffer<int>(4, 0)), "(4 x 0 x int) []");
 }
 
+TEST(Printing, StridedViewsFollowTheirStrides) {
+  const auto x = to_device("x", counting(3000));
+  EXPECT_EQ(to_string(strided(x, 9, 3, -2)), "\"x\" (3 x int) [9, 7, 5]");
+  EXPECT_EQ(to_string(strided(x, 4, 1LL << 40, 0)), "\"x\" (1099511627776 x int) [4, 4, 4, ..., 4, 4, 4]");
+  EXPECT_EQ(testing::PrintToString(reshape(x, 3, 1000).column(1)), "\"x\" (3 x int) [1, 1001, 2001]");
+  EXPECT_EQ(to_string(reshape(x, 3, 1000).window({1, 0}, {2, 1})), "\"x\" (2 x 1 x int)\n[[1000],\n [2000]]");
+  const std::string transposed = to_string(borrow("t", x.data(), {2, 2}, {1, 2}));
+  EXPECT_EQ(transposed.substr(transposed.find('(')), "(2 x 2 x int)\n[[0, 2],\n [1, 3]]");
+}
+
+TEST(Printing, SpareCapacityIsNotShown) {
+  auto x = to_device("x", counting(2));
+  x.reserve(8);
+  x.append(counting(1));
+  EXPECT_EQ(to_string(x), "\"x\" (3 x int) [0, 1, 0]");
+  EXPECT_EQ(to_string(x + 1), "\"x\" (2 x int) [1, 0]");
+}
+
 TEST(Printing, MoreThanAThousandElementsAreAbridged) {
   const auto x = to_device("x", counting(1400));
   EXPECT_EQ(to_string(x.subspan(0, 1000)).find("..."), std::string::npos);

@@ -123,6 +123,7 @@ gdb_printers() {
   shows pointer '(2 x int) = {11, 12}'
   shows stray '(3 x int) out of bounds at index 7'
   shows cube '(2 x 1 x 2 x int) = {[0][0][0] = 0, [0][0][1] = 1, [1][0][0] = 2, [1][0][1] = 3}'
+  shows backwards '(2 x int) = {9, 6}'
   shows matrix '(2 x 2 x int) = {[0][0] = 0, [0][1] = 1, [1][0] = 2, [1][1] = 3}'
   shows pinned '(1 x point) = {{x = 1, y = 2}}'
   shows managed '(2 x float) = {1.5, 1.5}'

@@ -78,6 +78,11 @@ array_description describe_array(const X& x) {
   if constexpr (shape == form::pointer) {
     describe_rest(array, access::core(x));
     if (array.axes.empty()) return array;
+  } else if constexpr (shape == form::strided) {
+    const auto& layout = access::core(x);
+    array.memory = region_of_run(layout.run);
+    for (std::size_t axis = 0; axis < x.rank(); ++axis)
+      array.axes.push_back({layout.extents[axis], layout.strides[axis]});
   } else if constexpr (shape == form::grid) {
     array.memory = region_of(x);
     const auto& extents = access::core(x).extents;
