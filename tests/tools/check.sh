@@ -131,7 +131,7 @@ gdb_printers() {
   shows argument '(3 x int) = {10, 11, 12}'
   shows shared '(2 x int) = {11, 11}'
 
-  # The emulator reserves too much address space for a core file to be quick, so this is a program for a GPU.
+  # A program for a GPU, in both modes and from a core file.
   for checks in 0 1; do
     "$CXX" -std=c++17 -g -DCUGUARD_CHECKS=$checks -I"$root/include" -isystem "$TOOLKIT" -x c++ "$here/inspected.cu" \
       -x none "$LIBRARY" "$RUNTIME" -pthread -ldl -lrt -o program
