@@ -1,5 +1,6 @@
 add_subdirectory(all_reduce)
 add_subdirectory(demo)
+add_subdirectory(pytorch)
 add_subdirectory(stories)
 
 include(common/application.cmake)
