@@ -44,9 +44,9 @@ Record = collections.namedtuple("Record", "id name first end is_live is_stale")
 
 
 class Records:
-    """Reads the index of src/records/debugger_index.cpp, so the library needs no debug information."""
+    """Reads `cuguard_debugger_index` of src/records/allocations.cpp, so the library needs no debug information."""
 
-    FIELDS = "slots count id name data rows pitch cols element_bytes end released borrowed published"
+    FIELDS = "slots count id name data rows pitch cols element_bytes end borrowed published released"
     Index = collections.namedtuple("Index", FIELDS)
 
     def __init__(self):

@@ -4,11 +4,28 @@
 #include "records/lasting_text.hpp"
 #include "records/source_files.hpp"
 
+#include <cuguard/detail/bounds.hpp>
+
 #include <algorithm>
 #include <deque>
 #include <random>
 
 namespace cuguard::detail {
+
+/// Lets gdb/cuguard_printers.py find the records without debug information. It reads these as 64-bit words.
+struct debugger_index {
+  const record* const* slots;
+  std::uint64_t count;
+  // Offsets within a record.
+  std::uint64_t id, name, data, rows, pitch, cols, element_bytes, end, borrowed, published;
+  // The one ending after which views stay valid.
+  std::uint64_t released;
+};
+
+extern "C" {
+[[gnu::used]] debugger_index cuguard_debugger_index{};
+}
+
 namespace {
 
 /// How many ended allocations keep their names.
@@ -54,6 +71,30 @@ std::size_t bytes_on_device(const buffer_info& info) {
   return info.borrowed || info.is_on_host() ? 0 : info.bytes();
 }
 
+/// For the first use of a slot, under the lock of the table.
+void index_for_debugger(const record& entry) {
+  struct indexed_records : std::vector<const record*> {};
+  auto& slots = forever<indexed_records>();
+  slots.resize(slot_of(entry.id) + 1);
+  slots.back() = &entry;
+
+  const auto offset = [&](const auto& member) { return address_of(&member) - address_of(&entry); };
+  const buffer_info& info = entry.info;
+  cuguard_debugger_index = {slots.data(),
+                            slots.size(),
+                            offset(entry.id),
+                            offset(info.name),
+                            offset(info.data),
+                            offset(info.rows),
+                            offset(info.pitch),
+                            offset(info.cols),
+                            offset(info.type.bytes),
+                            offset(info.end),
+                            offset(info.borrowed),
+                            offset(entry.published),
+                            static_cast<std::uint64_t>(ending::released)};
+}
+
 }  // namespace
 
 std::size_t slot_of(record_id id) noexcept { return id >> 32 & field; }
@@ -66,6 +107,7 @@ record& reserve_record() {
     if (table.slots.size() > field) throw std::bad_alloc();
     entry = &table.slots.emplace_back();
     entry->id = table.this_copy | record_id{table.slots.size() - 1} << 32;
+    index_for_debugger(*entry);
   }
   // Keys are even, which leaves the odd numbers around them for the states.
   entry->id += 2;

@@ -118,17 +118,19 @@ gdb_printers() {
   compile "$here/inspected.cu" -g -O0
   "$CXX" program.o "$LIBRARY" "$EMULATOR" -Wl,-rpath,"$(dirname "$EMULATOR")" -pthread -ldl -o program
   with_printers '' "${stop[@]}" continue up 'info args' 'info locals'
-  shows numbers '(300 x int) = {0, 1, 2, 3, 4...}'
-  shows part '(3 x int) = {10, 11, 12}'
-  shows pointer '(2 x int) = {11, 12}'
-  shows stray '(3 x int) out of bounds at index 7'
-  shows cube '(2 x 1 x 2 x int) = {[0][0][0] = 0, [0][0][1] = 1, [1][0][0] = 2, [1][0][1] = 3}'
-  shows backwards '(2 x int) = {9, 6}'
-  shows matrix '(2 x 2 x int) = {[0][0] = 0, [0][1] = 1, [1][0] = 2, [1][1] = 3}'
-  shows pinned '(1 x point) = {{x = 1, y = 2}}'
+  shows numbers '"numbers" (300 x int) = {0, 1, 2, 3, 4...}'
+  shows part '"numbers" (3 x int) = {10, 11, 12}'
+  shows pointer '"numbers" (2 x int) = {11, 12}'
+  shows stray '"numbers" (3 x int) out of bounds at index 7'
+  shows cube '"numbers" (2 x 1 x 2 x int) = {[0][0][0] = 0, [0][0][1] = 1, [1][0][0] = 2, [1][0][1] = 3}'
+  shows backwards '"numbers" (2 x int) = {9, 6}'
+  shows matrix '"matrix" (2 x 2 x int) = {[0][0] = 0, [0][1] = 1, [1][0] = 2, [1][1] = 3}'
+  shows pinned '"pinned" (1 x point) = {{x = 1, y = 2}}'
   shows managed '(2 x float) = {1.5, 1.5}'
   shows gone '(0 x int) unallocated'
-  shows argument '(3 x int) = {10, 11, 12}'
+  shows stale '"gone" (1 x int) stale'
+  shows by_address '"numbers" (2 x int) = {1, 2}'
+  shows argument '"numbers" (3 x int) = {10, 11, 12}'
   shows shared '(2 x int) = {11, 11}'
 
   # A program for a GPU, in both modes and from a core file.

@@ -29,6 +29,8 @@ void on_the_emulator() {
   [[maybe_unused]] const auto stray = part + 7;
   [[maybe_unused]] const auto cube = reshape(numbers.subspan(0, 4), 2, 1, 2);
   [[maybe_unused]] const auto backwards = strided(numbers, 9, 2, -3);
+  // Like every view in release, this one does not carry its buffer's id.
+  [[maybe_unused]] const device_span<const int> by_address(numbers.data() + 1, 2);
   pitched_buffer<int> matrix("matrix", 2, 2);
   upload(matrix, {values.data(), 4});
   host_buffer<point> pinned("pinned", 1);
