@@ -3,6 +3,7 @@
 
 #include <cuguard/borrow.hpp>
 #include <cuguard/casts.hpp>
+#include <cuguard/checked_array.hpp>
 #include <cuguard/device_buffer.hpp>
 #include <cuguard/device_mdspan.hpp>
 #include <cuguard/device_ptr.hpp>

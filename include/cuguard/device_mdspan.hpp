@@ -180,6 +180,8 @@ class device_mdspan {
   CUGUARD_INLINE friend bool operator==(std::nullptr_t, const device_mdspan& m) { return !m; }
   CUGUARD_INLINE friend bool operator!=(std::nullptr_t, const device_mdspan& m) { return !!m; }
 
+  CUGUARD_NO_RAW_POINTER(T);
+
  private:
   friend detail::access;
 

@@ -14,7 +14,13 @@ class device_span {
   using element_type = T;
   using value_type = std::remove_cv_t<T>;
   using size_type = std::size_t;
+  using difference_type = std::ptrdiff_t;
+  using pointer = T*;
+  using const_pointer = const T*;
+  using reference = T&;
+  using const_reference = const T&;
   using iterator = device_ptr<T>;
+  using const_iterator = device_ptr<const T>;
 
   device_span() = default;
   CUGUARD_INLINE constexpr device_span(std::nullptr_t) {}
@@ -40,7 +46,14 @@ class device_span {
   template <class Owner, detail::require<detail::gives<Owner, detail::form::owner, T>> = 0>
   device_span(const Owner&&, detail::advice::store_the_buffer_in_a_variable_first = {}) = delete;
 
+  // A `host_buffer` in a variable cannot bind to this, so it still picks an overload for a `host_span`. But
+  // g++ and clang++ print a constructor that nearly fits.
+  template <class Owner, detail::require<detail::is_owner<Owner> && !detail::traits<Owner>::on_device> = 0>
+  device_span(const Owner&&, detail::advice::use_mapped_for_zero_copy_or_to_device_for_a_copy = {}) = delete;
+
   CUGUARD_INLINE T& operator[](detail::subscript i) const { return core_.at(i); }
+  CUGUARD_INLINE T& front(source_line at = source_line::current()) const { return core_.at({0, at}); }
+  CUGUARD_INLINE T& back(source_line at = source_line::current()) const { return core_.at({size() - 1, at}); }
 
   CUGUARD_INLINE std::size_t size() const { return core_.size; }
   CUGUARD_INLINE std::size_t size_bytes() const { return core_.size * sizeof(T); }
@@ -63,8 +76,24 @@ class device_span {
     return subspan(detail::rest_of(core_, n), n, at);
   }
 
+  /// The same with constants, as `std::span` takes them.
+  template <std::size_t Offset, std::size_t N = ~std::size_t{0}>
+  CUGUARD_INLINE device_span subspan(source_line at = source_line::current()) const {
+    return N == ~std::size_t{0} ? subspan(Offset, at) : subspan(Offset, N, at);
+  }
+  template <std::size_t N>
+  CUGUARD_INLINE device_span first(source_line at = source_line::current()) const {
+    return first(N, at);
+  }
+  template <std::size_t N>
+  CUGUARD_INLINE device_span last(source_line at = source_line::current()) const {
+    return last(N, at);
+  }
+
   CUGUARD_INLINE iterator begin() const { return {detail::access{}, core_}; }
   CUGUARD_INLINE iterator end() const { return begin() + size(); }
+  CUGUARD_INLINE const_iterator cbegin() const { return begin(); }
+  CUGUARD_INLINE const_iterator cend() const { return end(); }
   template <class I, detail::if_integer<I> = 0>
   CUGUARD_INLINE iterator operator+(I n) const {
     return begin() + n;
@@ -76,6 +105,8 @@ class device_span {
   CUGUARD_INLINE friend bool operator==(std::nullptr_t, const device_span& s) { return !s; }
   CUGUARD_INLINE friend bool operator!=(const device_span& s, std::nullptr_t) { return !!s; }
   CUGUARD_INLINE friend bool operator!=(std::nullptr_t, const device_span& s) { return !!s; }
+
+  CUGUARD_NO_RAW_POINTER(T);
 
  private:
   friend detail::access;

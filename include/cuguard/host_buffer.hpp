@@ -26,6 +26,22 @@ class host_buffer : public detail::flat_owner<host_buffer<T>, T, detail::memory:
   const T& operator[](detail::subscript i) const { return this->span(i.at)[i]; }
 };
 
+/// A span through which kernels use the buffer in place, across the bus. The buffer must outlive those
+/// kernels. Throws `unallocated` if it is.
+template <class T>
+device_span<const T> mapped(const host_buffer<T>& buffer, source_line at = detail::site::here()) {
+  // Kernels cannot reach the state that a host view consults, so this one has only the buffer's id.
+  const detail::origin from{detail::access::core(buffer).host_origin(at).id};
+  return {detail::access{}, detail::bounds<const T>(buffer.data(), buffer.size(), from)};
+}
+template <class T>
+device_span<T> mapped(host_buffer<T>& buffer, source_line at = detail::site::here()) {
+  const device_span<const T> all = mapped(std::as_const(buffer), at);
+  return {detail::access{}, detail::access::core(all).rebound(const_cast<T*>(all.data()), all.size())};
+}
+template <class T>
+void mapped(const host_buffer<T>&&, detail::advice::store_the_buffer_in_a_variable_first = {}) = delete;
+
 }  // namespace CUGUARD_MODE
 
 template <class T>

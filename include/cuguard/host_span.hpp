@@ -36,7 +36,14 @@ class host_span {
   using element_type = T;
   using value_type = std::remove_cv_t<T>;
   using size_type = std::size_t;
+  using difference_type = std::ptrdiff_t;
+  using pointer = T*;
+  using const_pointer = const T*;
+  using reference = T&;
+  using const_reference = const T&;
   using iterator = detail::host_iterator<T>;
+  using const_iterator = detail::host_iterator<const T>;
+  using reverse_iterator = std::reverse_iterator<iterator>;
 
   host_span() = default;
   host_span(std::nullptr_t) {}
@@ -46,6 +53,10 @@ class host_span {
       : core_(first, detail::checked_size(n, detail::element_of<T>(), at)) {
     if (first == nullptr) core_.size = 0;
   }
+
+  /// From `first` up to `last`. A template, so that a literal 0 is still a count.
+  template <class U, detail::require<detail::adds_qualifiers<U, T>> = 0>
+  host_span(T* first, U* last, source_line at = detail::site::here()) : host_span(first, last - first, at) {}
 
   template <class C, detail::require<detail::is_container<C>> = 0,
             detail::require<detail::adds_qualifiers<detail::container_element<C>, T>> = 0>
@@ -66,6 +77,8 @@ class host_span {
   host_span(const Owner&&, detail::advice::store_the_buffer_in_a_variable_first = {}) = delete;
 
   T& operator[](detail::subscript i) const { return core_.at(i.value, i.at); }
+  T& front(source_line at = detail::site::here()) const { return (*this)[{0, at}]; }
+  T& back(source_line at = detail::site::here()) const { return (*this)[{size() - 1, at}]; }
 
   std::size_t size() const { return core_.size; }
   std::size_t size_bytes() const { return core_.size * sizeof(T); }
@@ -85,8 +98,26 @@ class host_span {
     return subspan(detail::rest_of(core_, n), n, at);
   }
 
+  /// The same with constants, as `std::span` takes them.
+  template <std::size_t Offset, std::size_t N = ~std::size_t{0}>
+  host_span subspan(source_line at = detail::site::here()) const {
+    return N == ~std::size_t{0} ? subspan(Offset, at) : subspan(Offset, N, at);
+  }
+  template <std::size_t N>
+  host_span first(source_line at = detail::site::here()) const {
+    return first(N, at);
+  }
+  template <std::size_t N>
+  host_span last(source_line at = detail::site::here()) const {
+    return last(N, at);
+  }
+
   iterator begin(source_line at = detail::site::here()) const { return detail::begin_of(core_, at); }
   iterator end(source_line at = detail::site::here()) const { return begin(at) + size(); }
+  const_iterator cbegin(source_line at = detail::site::here()) const { return begin(at); }
+  const_iterator cend(source_line at = detail::site::here()) const { return end(at); }
+  reverse_iterator rbegin(source_line at = detail::site::here()) const { return reverse_iterator(end(at)); }
+  reverse_iterator rend(source_line at = detail::site::here()) const { return reverse_iterator(begin(at)); }
 
  private:
   friend detail::access;

@@ -1,8 +1,8 @@
-// CUDA's atomics and its load and store hints, for a checked pointer or a span in place of a raw pointer.
-// Like the originals they are in the global namespace.
+// CUDA's atomics and its load and store hints, for a checked pointer, span or array in place of a raw
+// pointer. Like the originals they are in the global namespace.
 #pragma once
 
-#include <cuguard/device_span.hpp>
+#include <cuguard/checked_array.hpp>
 
 #if CUGUARD_KERNELS
 namespace cuguard::detail {
@@ -20,6 +20,11 @@ __device__ __forceinline__ auto* checked_address(const View& view, site at) {
   }
 }
 
+template <old_value, class T, std::size_t N>
+__device__ __forceinline__ T* checked_address(const checked_array<T, N>& array, site) {
+  return const_cast<T*>(array.data());  // The overloads below take only a mutable one.
+}
+
 }  // namespace cuguard::detail
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and lists of parameters.
@@ -34,6 +39,8 @@ __device__ __forceinline__ auto* checked_address(const View& view, site at) {
 #define CUGUARD_OVERLOAD(name, use, types, parameters, arguments)                                      \
   CUGUARD_OVERLOAD_FOR(name, use, (class T CUGUARD_LIST types),                                        \
                        (const cuguard::device_span<T>& view CUGUARD_LIST parameters), arguments)       \
+  CUGUARD_OVERLOAD_FOR(name, use, (class T, std::size_t N CUGUARD_LIST types),                         \
+                       (cuguard::checked_array<T, N> & view CUGUARD_LIST parameters), arguments)       \
   CUGUARD_OVERLOAD_FOR(name, use, (class P, class T CUGUARD_LIST types),                               \
                        (const cuguard::detail::pointer_operators<P, T>& view CUGUARD_LIST parameters), \
                        arguments)

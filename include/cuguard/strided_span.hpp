@@ -104,7 +104,9 @@ class strided_span {
     return detail::in_elements(core_.run, stride_bytes(axis), axis.at);
   }
   /// The product of the extents.
-  CUGUARD_INLINE std::size_t size() const { return core_.run.size; }
+  CUGUARD_INLINE std::size_t size() const {
+    return Rank == 1 ? core_.extents[0] : core_.run.size;  // The very number that `[]` compares with.
+  }
   CUGUARD_INLINE bool empty() const { return size() == 0; }
   /// The raw pointer to the element whose indices are all 0. Accesses through it are not checked.
   CUGUARD_INLINE T* data() const { return core_.expose(); }
@@ -114,6 +116,8 @@ class strided_span {
   CUGUARD_INLINE friend bool operator==(std::nullptr_t, const strided_span& s) { return !s; }
   CUGUARD_INLINE friend bool operator!=(const strided_span& s, std::nullptr_t) { return !!s; }
   CUGUARD_INLINE friend bool operator!=(std::nullptr_t, const strided_span& s) { return !!s; }
+
+  CUGUARD_NO_RAW_POINTER(T);
 
  private:
   friend detail::access;

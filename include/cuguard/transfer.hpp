@@ -4,6 +4,7 @@
 // host memory is always free to die on return. A call that throws for its arguments has changed nothing.
 #pragma once
 
+#include <cuguard/detail/pointer_and_count.hpp>
 #include <cuguard/detail/region.hpp>
 #include <cuguard/device_buffer.hpp>
 #include <cuguard/strided_span.hpp>
@@ -181,6 +182,27 @@ template <class Host>
   return to_device(detail::label(), from, on, at);
 }
 
+/// The same from `{pointer, n}`. T may be left out for numbers and for CUDA's common vector types.
+template <class T>
+[[nodiscard]] device_buffer<T> to_device(detail::label name,
+                                         detail::pointer_and_count<typename detail::deferred<T>::type> from,
+                                         stream_ref on = {}, source_line at = detail::site::here()) {
+  return to_device(name, host_span<const T>(from.first, from.n, at), on, at);
+}
+template <class T>
+[[nodiscard]] device_buffer<T> to_device(detail::pointer_and_count<typename detail::deferred<T>::type> from,
+                                         stream_ref on = {}, source_line at = detail::site::here()) {
+  return to_device<T>(detail::label(), from, on, at);
+}
+template <int Never = 0>
+void to_device(detail::pointer_to_unusual_and_count, stream_ref = {}) {
+  static_assert(Never != 0, "cuguard: name the element type, as in to_device<particle>(name, {pointer, n})");
+}
+template <int Never = 0>
+void to_device(detail::label, detail::pointer_to_unusual_and_count from, stream_ref = {}) {
+  to_device<Never>(from);
+}
+
 /// A new vector with a copy of device memory.
 template <class Device>
 [[nodiscard]] std::vector<detail::value_in<Device>> to_vector(const Device& from, stream_ref on = {},
@@ -200,4 +222,51 @@ template <class Device>
 }
 
 }  // namespace CUGUARD_MODE
+
+// These are templates so that a file pays only for those that it calls.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
+#define CUGUARD_USUAL_ELEMENT(T)                                                                          \
+  template <>                                                                                             \
+  inline constexpr bool detail::is_usual_element<T> = true;                                               \
+  inline namespace CUGUARD_MODE {                                                                         \
+  template <int Later = 0>                                                                                \
+  [[nodiscard]] auto to_device(detail::label name, detail::pointer_and_count<T> from, stream_ref on = {}, \
+                               source_line at = detail::site::here()) {                                   \
+    return to_device<typename detail::deferred<T, Later>::type>(name, from, on, at);                      \
+  }                                                                                                       \
+  template <int Later = 0>                                                                                \
+  [[nodiscard]] auto to_device(detail::pointer_and_count<T> from, stream_ref on = {},                     \
+                               source_line at = detail::site::here()) {                                   \
+    return to_device<typename detail::deferred<T, Later>::type>(from, on, at);                            \
+  }                                                                                                       \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+CUGUARD_USUAL_ELEMENT(bool)
+CUGUARD_USUAL_ELEMENT(char)
+CUGUARD_USUAL_ELEMENT(signed char)
+CUGUARD_USUAL_ELEMENT(unsigned char)
+CUGUARD_USUAL_ELEMENT(short)
+CUGUARD_USUAL_ELEMENT(unsigned short)
+CUGUARD_USUAL_ELEMENT(int)
+CUGUARD_USUAL_ELEMENT(unsigned)
+CUGUARD_USUAL_ELEMENT(long)
+CUGUARD_USUAL_ELEMENT(unsigned long)
+CUGUARD_USUAL_ELEMENT(long long)
+CUGUARD_USUAL_ELEMENT(unsigned long long)
+CUGUARD_USUAL_ELEMENT(float)
+CUGUARD_USUAL_ELEMENT(double)
+CUGUARD_USUAL_ELEMENT(std::byte)
+CUGUARD_USUAL_ELEMENT(uchar4)
+CUGUARD_USUAL_ELEMENT(int2)
+CUGUARD_USUAL_ELEMENT(int3)
+CUGUARD_USUAL_ELEMENT(int4)
+CUGUARD_USUAL_ELEMENT(uint2)
+CUGUARD_USUAL_ELEMENT(uint4)
+CUGUARD_USUAL_ELEMENT(float2)
+CUGUARD_USUAL_ELEMENT(float3)
+CUGUARD_USUAL_ELEMENT(float4)
+CUGUARD_USUAL_ELEMENT(double2)
+CUGUARD_USUAL_ELEMENT(double3)
+#undef CUGUARD_USUAL_ELEMENT
+
 }  // namespace cuguard

@@ -93,7 +93,8 @@ class stream_order_check final : public check {
                    [&](const pending_use& u) { return has_waited || conflict(u.info, access); });
     }
     for (const pending_use& u : to_ask) {
-      if (u.end->pending() && conflict(u.info, access)) return u.info;
+      // A kernel may use only some of a mapped buffer, or be waiting for the host to write it.
+      if (u.end->pending() && u.info.kind == use_kind::transfer && conflict(u.info, access)) return u.info;
     }
     return std::nullopt;
   }

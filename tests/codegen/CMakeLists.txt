@@ -18,7 +18,7 @@ endforeach()
 
 set(assembler -DPTXAS=${CUDAToolkit_BIN_DIR}/ptxas -DARCHITECTURE=sm_90)
 add_test(NAME codegen.release_kernels_equal_their_raw_twins
-  COMMAND ${CMAKE_COMMAND} ${assembler} -DREADELF=${CMAKE_READELF} -DPTX=$<TARGET_OBJECTS:twins_ptx> -DEXPECTED=26
+  COMMAND ${CMAKE_COMMAND} ${assembler} -DREADELF=${CMAKE_READELF} -DPTX=$<TARGET_OBJECTS:twins_ptx> -DEXPECTED=32
           -P ${CMAKE_CURRENT_SOURCE_DIR}/check_twins.cmake)
 add_test(NAME codegen.checked_kernels_fit_1024_threads
   COMMAND ${CMAKE_COMMAND} ${assembler} -DPTX=$<TARGET_OBJECTS:registers_ptx> -DEXPECTED=24

@@ -25,6 +25,14 @@ __global__ void accesses(device_span<T> out, device_ptr<const T> in, device_span
   *out.data() += *cuguard::raw(cuguard::as<double>(in + i)) > 0;  // reported
   atomicAdd(out + 2 * i, T{8});                                   // reported
   *out.data() += __ldg(in + small);                               // reported
+  __shared__ cuguard::checked_array<T, 3, 3> array;
+  array[i][small] = 9;                                      // reported
+  const auto line = cuguard::strided(out, small, wide, i);  // reported
+  line[i + 2] = array[0][0];                                // reported
+  *matrix.column(i + 3).data() = 10;                        // reported
+  *matrix.window({small, 1}, {2, 2}).data() = 11;           // reported
+  atomicAdd(array[2] + wide, T{1});                         // reported
+  out.back() = 12;                                          // reported
 }
 
 template __global__ void accesses(device_span<float>, device_ptr<const float>, device_span<const int>, int,

@@ -23,13 +23,13 @@ void pass_to_a_kernel(cuguard::device_buffer<float>& d, std::vector<float>& h,
 #else
   cuguard::launch(takes_ptr, {1, 1}, d);
 #endif
-  // No library call stands between these and the kernel, so the compiler words the error.
+  // The compiler words this error: advice would make overloads for host_span and device_span ambiguous.
 #ifdef VECTOR_TO_VIEW_IN_CHEVRONS  // error: (conver|no matching).*vector<float.*device_span<float>
   takes_span<<<1, 1>>>(h);
 #else
   takes_span<<<1, 1>>>(d);
 #endif
-#ifdef HOST_POINTER_TO_VIEW_IN_CHEVRONS  // error: (conver|no matching).*float ?\*.*device_ptr<float>
+#ifdef HOST_POINTER_TO_VIEW_IN_CHEVRONS  // error: borrow_for_a_raw_pointer
   takes_ptr<<<1, 1>>>(h.data());
 #else
   takes_ptr<<<1, 1>>>(d);
@@ -76,7 +76,7 @@ struct mesh {
 };
 
 void fill_a_struct(mesh& m, cuguard::device_buffer<float>& d, [[maybe_unused]] std::vector<float>& h) {
-#ifdef HOST_POINTER_IN_STRUCT  // error: device_ptr<const float>.*float ?\*|float ?\*.*device_ptr<const float>
+#ifdef HOST_POINTER_IN_STRUCT  // error: borrow_for_a_raw_pointer
   m.weights = h.data();
 #else
   m.weights = d;

@@ -88,6 +88,16 @@ struct bounds {
     return *element;
   }
 
+  /// The same in a form that costs a loop nothing if the view is trusted, and more if it is not.
+  CUGUARD_INLINE T& use_in_loop(T* element, [[maybe_unused]] std::size_t i,
+                                [[maybe_unused]] site where) const {
+    CUGUARD_ON_DEVICE(if (__builtin_expect(!this_thread::relies_on_launch || header.trusted == 0, false)) {
+      inspect_history<T>(id(), header.from.state, header.from.shadow, header.provenance, address_of(element),
+                         i, size, where.file, where.line);
+    })
+    return *element;
+  }
+
   CUGUARD_INLINE T& at(const subscript& i) const {
     expect_in_kernel(i.value, i.at);
     check_access(i.is_below(header.trusted), address_of(base), static_cast<std::size_t>(i.value), i.at);
@@ -192,6 +202,7 @@ struct bounds {
 
   // Static, or nvcc folds the two indices of a shared tile into one, which it does not do for a raw array.
   CUGUARD_INLINE static T& use(T* element, std::size_t, site) { return *element; }
+  CUGUARD_INLINE static T& use_in_loop(T* element, std::size_t, site) { return *element; }
 
   CUGUARD_INLINE T& at(const subscript& i) const {
     expect_in_kernel(i.value, i.at);

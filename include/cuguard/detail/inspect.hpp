@@ -69,6 +69,21 @@ __device__ __forceinline__ void inspect(bool trusted, const view_header& view, s
   fail<std::remove_cv_t<T>>(what, index, extent, start, view.from.id, view.provenance, at.file, at.line);
   this_thread::exit();
 }
+
+/// The history alone, of element `index` of `size`, which is within bounds and at `address`.
+///
+/// This is out of line, and takes the parts of the view's header, so that a loop that calls it stays small.
+/// nvcc then compiles the loop a second time without the call, for views that are trusted.
+template <class T>
+__device__ CUGUARD_COLD void inspect_history(record_id id, std::uint32_t* state, std::uintptr_t shadow,
+                                             word provenance, std::uintptr_t address, word index, word size,
+                                             const char* file, int line) {
+  if (state == nullptr) return;
+  const fault what = consult_history<T, fault::unwritten>({id, state, shadow}, address);
+  if (what == fault::none) return;
+  fail<std::remove_cv_t<T>>(what, index, size, address - index * sizeof(T), id, provenance, file, line);
+  this_thread::exit();
+}
 #endif
 
 }  // namespace cuguard::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cuguard/detail/allocation.hpp>
+#include <cuguard/detail/move_only.hpp>
 #include <cuguard/device_span.hpp>
 
 namespace cuguard::detail {
@@ -166,14 +167,3 @@ class flat_owner : public owner<Buffer, T, Kind> {
 
 }  // namespace CUGUARD_MODE
 }  // namespace cuguard::detail
-
-/// Declares an owner's moves, and deletes its copies in a way that tells the user what to write.
-// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
-#define CUGUARD_MOVE_ONLY(Buffer)                                                                          \
-  Buffer(Buffer&&) noexcept = default;                                                                     \
-  Buffer& operator=(Buffer&&) noexcept = default;                                                          \
-  Buffer(const Buffer&, detail::advice::use_clone_to_copy_or_std_move_to_transfer_a_buffer = {}) = delete; \
-  detail::advice::use_clone_to_copy_or_std_move_to_transfer_a_buffer operator=(                            \
-      detail::advice::use_clone_to_copy_or_std_move_to_transfer<Buffer>) = delete;                         \
-  ~Buffer() = default
-// NOLINTEND(bugprone-macro-parentheses)

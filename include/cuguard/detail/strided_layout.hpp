@@ -41,7 +41,8 @@ struct strided_layout {
     (expect_on_axis(Axis, index[Axis], where), ...);
     std::size_t flat = 0;
     ((flat = flat * extents[Axis] + static_cast<std::size_t>(index[Axis].value)), ...);
-    return run.use(pun<T>(pun<char>(run.base) + (... + (index[Axis].value * strides[Axis]))), flat, where);
+    return run.use_in_loop(pun<T>(pun<char>(run.base) + (... + (index[Axis].value * strides[Axis]))), flat,
+                           where);
   }
 
   /// The elements that have index `i` on one axis.
