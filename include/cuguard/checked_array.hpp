@@ -35,7 +35,7 @@ struct outer_axis {
   CUGUARD_INLINE static std::ptrdiff_t checked([[maybe_unused]] const volatile void* array,
                                                const array_index& index) {
 #if CUGUARD_CHECKS
-    if (__builtin_expect(!index.i.is_within(First), false)) {
+    if (__builtin_expect(static_cast<std::size_t>(index.i.value) >= First, false)) {
       constexpr fault what = sizeof...(Rest) == 0 ? fault::index : fault::axis;
       const word where =
           sizeof...(Rest) == 0 ? address_of(array) : axis_detail(0, sizeof...(Rest) + 1, address_of(array));

@@ -44,7 +44,7 @@ struct array_layout {
   template <class U>
   CUGUARD_INLINE void start_at(T* first, const bounds<U>& whole) {
     std::size_t size = 1;
-    for (std::size_t axis = 0; axis < Rank; ++axis) size *= extents[axis];
+    for_axes<Rank>([&](auto each) { size *= extents[decltype(each)::value]; });
     run = whole.rebound(first, size).with_gaps(pitch != extents[Rank - 1] * sizeof(T));
   }
 
@@ -157,7 +157,7 @@ class device_mdspan {
 
   CUGUARD_INLINE static constexpr std::size_t rank() { return Rank; }
   CUGUARD_INLINE std::size_t extent(detail::subscript axis) const {
-    return core_.extents[detail::checked_axis<Rank>(core_.run, axis)];
+    return detail::extent_on(core_.extents, detail::checked_axis<Rank>(core_.run, axis));
   }
   /// The elements from one to the next along an axis. A pitch that is no multiple of their size is
   /// `misaligned`.
@@ -200,10 +200,12 @@ CUGUARD_INLINE device_mdspan<T, sizeof...(I) + 1> reshape(const device_span<T>& 
   detail::array_layout<T, rank> layout{detail::access::core(span)};
   std::size_t product = 1;
   bool negative = false;
-  for (std::size_t axis = 0; axis < rank; ++axis) {
+  detail::for_axes<rank>([&](auto each) {
+    constexpr std::size_t axis = decltype(each)::value;
+
     product *= layout.extents[axis] = static_cast<std::size_t>(extents[axis]);
     negative |= extents[axis] < 0;
-  }
+  });
   layout.run.template expect<detail::fault::shape>(product == span.size() && !negative, product, span.size(),
                                                    0, first.at);
   layout.pitch = layout.extents[rank - 1] * sizeof(T);

@@ -35,10 +35,12 @@ class strided_span {
   template <class U, detail::require<detail::adds_qualifiers<U, T>> = 0>
   CUGUARD_INLINE strided_span(const strided_span<U, Rank>& other) {
     const auto& given = detail::access::core(other);
-    for (std::size_t axis = 0; axis < Rank; ++axis) {
+    detail::for_axes<Rank>([&](auto each) {
+      constexpr std::size_t axis = decltype(each)::value;
+
       core_.extents[axis] = given.extents[axis];
       core_.strides[axis] = given.strides[axis];
-    }
+    });
     core_.start_at(given.run.base, given.run);
   }
 
@@ -51,11 +53,14 @@ class strided_span {
   CUGUARD_INLINE strided_span(const device_mdspan<U, Rank>& array) {
     const auto& given = detail::access::core(array);
     std::size_t stride = sizeof(T);
-    for (std::size_t axis = Rank; axis-- > 0;) {
+    detail::for_axes<Rank>([&](auto each) {
+      constexpr std::size_t from_last = decltype(each)::value;
+
+      constexpr std::size_t axis = Rank - 1 - from_last;
       core_.extents[axis] = given.extents[axis];
       core_.strides[axis] = static_cast<std::ptrdiff_t>(stride);
-      stride = axis == Rank - 1 ? given.pitch : stride * given.extents[axis];
-    }
+      stride = from_last == 0 ? given.pitch : stride * given.extents[axis];
+    });
     core_.start_at(given.run.base, given.run);
   }
 
@@ -93,7 +98,7 @@ class strided_span {
 
   CUGUARD_INLINE static constexpr std::size_t rank() { return Rank; }
   CUGUARD_INLINE std::size_t extent(detail::subscript axis) const {
-    return core_.extents[detail::checked_axis<Rank>(core_.run, axis)];
+    return detail::extent_on(core_.extents, detail::checked_axis<Rank>(core_.run, axis));
   }
   /// From one element to the next along an axis.
   CUGUARD_INLINE std::ptrdiff_t stride_bytes(detail::subscript axis) const {

@@ -87,7 +87,7 @@ region one_element(const View& view, std::ptrdiff_t i, site at) {
   } else if constexpr (shape == form::strided) {
     static_assert(View::rank() == 1, "cuguard: load and store take one index. Write load(view[y], x)");
     const auto& line = access::core(view);
-    line.expect_on_axis(0, i, at);
+    line.template expect_on_axis<0>(i, at);
     return region_of_run(steps_of(line.run, line.strides[0], i, 1, 0).run);
   } else {
     return element_of_region(region_of(view), i, element_of<value_in<View>>(), at);

@@ -62,6 +62,15 @@ struct bounds {
     return marked;
   }
 
+  /// Bounds for a strided view, which asks only whether it is trusted at all. That stays the same number,
+  /// since nvcc moves only so simple a test out of a loop.
+  template <class U>
+  CUGUARD_INLINE bounds<U> spread(U* first, std::size_t n) const {
+    bounds<U> other = rebound(first, n).with_gaps();
+    other.header.trusted = header.trusted;
+    return other;
+  }
+
   /// Unless `ok`, throws on the host and ends the thread in a kernel.
   template <fault What>
   CUGUARD_INLINE void expect(bool ok, word index, word extent, word detail, site at) const {
@@ -188,6 +197,10 @@ struct bounds {
     return {first, n};
   }
   CUGUARD_INLINE bounds with_gaps(bool = true) const { return *this; }
+  template <class U>
+  CUGUARD_INLINE bounds<U> spread(U* first, std::size_t n) const {
+    return {first, n};
+  }
 
   template <fault What>
   CUGUARD_INLINE void expect([[maybe_unused]] bool ok, [[maybe_unused]] word index,

@@ -24,6 +24,12 @@ using if_integer = require<std::is_integral_v<decltype(+std::declval<I>())>>;
 // while resolving the call. So no function that a kernel calls with its line, and no parameter of one, has
 // any.
 
+/// Out of line, or nvcc merges it with the test before it into one that it cannot drop.
+__host__ __device__ inline __attribute__((noinline)) bool is_below_on_second_look(std::ptrdiff_t i,
+                                                                                  std::size_t extent) {
+  return static_cast<std::size_t>(i) < extent;
+}
+
 /// An index with the line that wrote it: `operator[]` can have no default argument, but its parameter can.
 struct subscript {
   std::ptrdiff_t value;
@@ -43,9 +49,11 @@ struct subscript {
 
   /// Whether it is below `extent`. The first test implies the second. It is there because it is the condition
   /// of an `int` loop up to that extent, in which the compiler then drops the check.
-  CUGUARD_INLINE constexpr bool is_within(std::size_t extent) const {
+  CUGUARD_INLINE bool is_within(std::size_t extent) const {
     const auto low = static_cast<int>(value);
-    return (narrow && low >= 0 && low < static_cast<int>(extent)) || static_cast<std::size_t>(value) < extent;
+    if (!narrow) return static_cast<std::size_t>(value) < extent;
+    return __builtin_expect(low >= 0 && low < static_cast<int>(extent), true) ||
+           is_below_on_second_look(value, extent);
   }
 };
 

@@ -13,6 +13,33 @@ CUGUARD_INLINE constexpr std::ptrdiff_t scaled(std::size_t n, std::size_t bytes)
   return static_cast<std::ptrdiff_t>(n * bytes);
 }
 
+template <std::size_t Axis>
+struct axis_number {
+  static constexpr std::size_t value = Axis;
+};
+
+template <class Visit, std::size_t... Axis>
+CUGUARD_INLINE void for_axes(const Visit& visit, std::index_sequence<Axis...>) {
+  (visit(axis_number<Axis>{}), ...);
+}
+
+/// Calls `visit` with 0 to `Rank - 1`. nvcc would unroll a loop only after it has optimised the user's loops,
+/// which would then not know a view's extents, and keep their checks.
+template <std::size_t Rank, class Visit>
+CUGUARD_INLINE void for_axes(const Visit& visit) {
+  for_axes(visit, std::make_index_sequence<Rank>{});
+}
+
+/// `extents[axis]`, for the same reason without an index that is known only once the call is inlined.
+template <std::size_t Rank>
+CUGUARD_INLINE std::size_t extent_on(const std::size_t (&extents)[Rank], std::size_t axis) {
+  std::size_t found = extents[0];
+  for_axes<Rank>([&](auto each) {
+    if (axis == decltype(each)::value) found = extents[decltype(each)::value];
+  });
+  return found;
+}
+
 inline namespace CUGUARD_MODE {
 
 template <class T, std::size_t Rank>
@@ -25,20 +52,21 @@ struct strided_layout {
   template <class U>
   CUGUARD_INLINE void start_at(T* first, const bounds<U>& whole) {
     std::size_t size = 1;
-    for (std::size_t axis = 0; axis < Rank; ++axis) size *= extents[axis];
-    run = whole.rebound(first, size).with_gaps();
+    for_axes<Rank>([&](auto each) { size *= extents[decltype(each)::value]; });
+    run = whole.spread(first, size);
   }
 
-  CUGUARD_INLINE void expect_on_axis(std::size_t axis, const subscript& i, site where) const {
-    run.template expect<fault::axis>(i.is_within(extents[axis]), static_cast<word>(i.value), extents[axis],
-                                     axis_detail(axis, Rank, address_of(run.base)), where);
+  template <std::size_t Axis>
+  CUGUARD_INLINE void expect_on_axis(const subscript& i, site where) const {
+    run.template expect<fault::axis>(i.is_within(extents[Axis]), static_cast<word>(i.value), extents[Axis],
+                                     axis_detail(Axis, Rank, address_of(run.base)), where);
   }
 
   template <std::size_t... Axis>
   CUGUARD_INLINE T& at(const subscript (&index)[Rank], std::index_sequence<Axis...>) const {
     const site where = index[0].at;
     run.expect_in_kernel(index[0].value, where);
-    (expect_on_axis(Axis, index[Axis], where), ...);
+    (expect_on_axis<Axis>(index[Axis], where), ...);
     std::size_t flat = 0;
     ((flat = flat * extents[Axis] + static_cast<std::size_t>(index[Axis].value)), ...);
     return run.use_in_loop(pun<T>(pun<char>(run.base) + (... + (index[Axis].value * strides[Axis]))), flat,
@@ -48,13 +76,15 @@ struct strided_layout {
   /// The elements that have index `i` on one axis.
   template <std::size_t Fixed>
   CUGUARD_INLINE strided_layout<T, Rank - 1> slice(const subscript& i) const {
-    expect_on_axis(Fixed, i, i.at);
+    expect_on_axis<Fixed>(i, i.at);
     strided_layout<T, Rank - 1> rest;
-    for (std::size_t axis = 0, kept = 0; axis < Rank; ++axis) {
-      if (axis == Fixed) continue;
-      rest.extents[kept] = extents[axis];
-      rest.strides[kept++] = strides[axis];
-    }
+    for_axes<Rank - 1>([&](auto each) {
+      constexpr std::size_t axis = decltype(each)::value;
+
+      constexpr std::size_t from = axis + 1 > Fixed ? axis + 1 : axis;
+      rest.extents[axis] = extents[from];
+      rest.strides[axis] = strides[from];
+    });
     rest.start_at(pun<T>(pun<char>(run.base) + i.value * strides[Fixed]), run);
     return rest;
   }
