@@ -44,9 +44,10 @@ unwritten_elements find_unwritten(const shadow& memory, const layout& from, bool
   if (!exposed) check_cuda(memory.home().copy_now(marks.data(), memory.mark_at(start), marks.size()));
   if (std::find(marks.begin(), marks.end(), 0) == marks.end()) return {};
 
-  std::vector<std::uint32_t> words(marks.size());
-  check_cuda(
-      memory.home().copy_now(words.data(), from.begin() - start % word_bytes, words.size() * word_bytes));
+  // Memory from a user's resource may end within a word, whose rest then counts as poison.
+  std::vector<std::uint32_t> words(marks.size(), poison);
+  const std::size_t readable = std::min(words.size() * word_bytes, memory.bytes() - first_word * word_bytes);
+  check_cuda(memory.home().copy_now(words.data(), from.begin() - start % word_bytes, readable));
 
   const byte_ranges transferred = exposed ? memory.state(records_lock()).transferred : byte_ranges();
   const bool doubts_lone_words = exposed && words.size() > most_words_for_a_lone_one;

@@ -38,7 +38,16 @@ word failed_axis(const failed_access& a) {
   return axis_in(a.detail) + (a.array_extents.size() > rank ? a.array_extents.size() - rank : 0);
 }
 
+bool is_in_spare_capacity(const failed_access& a) {
+  if (a.what != fault::index || !a.buffer || a.buffer->borrowed || a.buffer->has_rows()) return false;
+  const word offset = a.detail + a.index * a.type.bytes - reinterpret_cast<word>(a.buffer->data);
+  return signed_index(a) >= 0 && offset >= a.buffer->cols * a.buffer->type.bytes &&
+         offset < a.buffer->bytes();
+}
+
 std::string index_hint(const failed_access& a) {
+  if (is_in_spare_capacity(a))
+    return "the index is within the buffer's capacity, but not its size: resize or append first";
   const std::ptrdiff_t index = signed_index(a);
   constexpr std::ptrdiff_t near = 1 << 16;
   constexpr std::ptrdiff_t wrap = std::ptrdiff_t{1} << 32;
