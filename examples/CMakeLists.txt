@@ -1,5 +1,6 @@
 add_subdirectory(all_reduce)
 add_subdirectory(demo)
+add_subdirectory(particles)
 add_subdirectory(pytorch)
 add_subdirectory(stories)
 

@@ -46,6 +46,7 @@ void allocate(machine& m, void** result, std::size_t bytes, cudaMemPool_t handle
   } else {
     made.pool = pool;
     pool->used += bytes;
+    pool->untrimmed = std::max(pool->untrimmed, pool->used);
     pool->most_used = std::max(pool->most_used, pool->used);
     pool->most_reserved = std::max(pool->most_reserved, pool->used);
   }
@@ -74,7 +75,6 @@ bool is_reuse_policy(cudaMemPoolAttr attribute) {
 std::uint64_t& byte_count(memory_pool& pool, cudaMemPoolAttr attribute) {
   switch (attribute) {
     case cudaMemPoolAttrReleaseThreshold: return pool.release_threshold;
-    case cudaMemPoolAttrReservedMemCurrent:
     case cudaMemPoolAttrUsedMemCurrent: return pool.used;
     case cudaMemPoolAttrReservedMemHigh: return pool.most_reserved;
     case cudaMemPoolAttrUsedMemHigh: return pool.most_used;
@@ -143,6 +143,9 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t memPool, cudaMemPoolAttr attr,
     const auto pool = m.pools.at(memPool);
     if (is_reuse_policy(attr)) {
       required(static_cast<int*>(value)) = pool->reuse_policies.try_emplace(attr, true).first->second;
+    } else if (attr == cudaMemPoolAttrReservedMemCurrent) {
+      required(static_cast<std::uint64_t*>(value)) =
+          std::max(pool->used, std::min(pool->untrimmed, pool->release_threshold));
     } else {
       required(static_cast<std::uint64_t*>(value)) = byte_count(*pool, attr);
     }
@@ -176,8 +179,11 @@ cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags* flags, cudaMemPool_t memPoo
   });
 }
 
-cudaError_t cudaMemPoolTrimTo(cudaMemPool_t memPool, size_t) {
-  return runtime_call([&](machine& m) { m.pools.at(memPool); });
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t memPool, size_t minBytesToKeep) {
+  return runtime_call([&](machine& m) {
+    const auto pool = m.pools.at(memPool);
+    pool->untrimmed = std::clamp<std::uint64_t>(minBytesToKeep, pool->used, pool->untrimmed);
+  });
 }
 
 cudaError_t cudaMallocFromPoolAsync(void** ptr, size_t size, cudaMemPool_t memPool, cudaStream_t stream) {

@@ -72,7 +72,8 @@ std::shared_ptr<const work_origin> origin_of_work(const char* title) {
 void note_set(const work_origin& origin, const copied_rows& to) {
   note_use(origin, to, true);
   const auto target = region_table::instance().find(to.first);
-  if (!target || origin.by == author::poison) return;
+  if (!target) return;
+  if (origin.by == author::poison) return target->written.forget(to.first - target->begin, to.width);
   for (std::size_t row = 0; row < to.height; ++row)
     target->written.set(to.first - target->begin + row * to.pitch, to.width, true);
 }

@@ -26,6 +26,15 @@ void written_bytes::set(std::size_t offset, std::size_t count, bool is_written) 
   std::memset(&bits_[offset / 8], is_written ? 0xFF : 0, (end - offset) / 8);
 }
 
+void written_bytes::forget(std::size_t offset, std::size_t count) {
+  if (size_ == 0) return;  // Its writes are not all seen.
+  if (are_all()) {
+    bits_ = zeroed_array<std::uint8_t>(size_ / 8 + 1);
+    std::memset(&bits_[0], 0xFF, size_ / 8 + 1);
+  }
+  set(offset, count, false);
+}
+
 void written_bytes::copy(std::size_t offset, const written_bytes& source, std::size_t source_offset,
                          std::size_t count) {
   const std::size_t end = source_offset + count;

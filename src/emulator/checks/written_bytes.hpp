@@ -23,6 +23,8 @@ class written_bytes {
   std::size_t next_unwritten(std::size_t offset, std::size_t end) const noexcept;
 
   void set(std::size_t offset, std::size_t count, bool is_written);
+  /// For memory that is handed out again without a free.
+  void forget(std::size_t offset, std::size_t count);
   void copy(std::size_t offset, const written_bytes& source, std::size_t source_offset, std::size_t count);
 
   /// `set` for a kernel's store.

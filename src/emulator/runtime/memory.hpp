@@ -22,6 +22,8 @@ struct memory_pool {
   /// 0 for no limit.
   std::uint64_t limit = 0;
   std::uint64_t used = 0;
+  /// The most that was used since it was last trimmed. Only the counts pretend that this stays reserved.
+  std::uint64_t untrimmed = 0;
   std::uint64_t most_used = 0;
   std::uint64_t most_reserved = 0;
   std::uint64_t release_threshold = 0;

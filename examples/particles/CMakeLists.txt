@@ -1,0 +1,1 @@
+cuguard_add_tested_variants(particles SOURCES particles.cu)
