@@ -108,16 +108,16 @@ struct line_views : mdspan_views {
 struct line_twin : mdspan_twin {
   struct line {
     const float* pointer;
-    std::ptrdiff_t x, pitch;
+    std::ptrdiff_t pitch;
 
     __device__ const float& operator[](std::ptrdiff_t y) const {
-      return *(const float*)((const char*)pointer + (x * std::ptrdiff_t{sizeof(float)} + y * pitch));
+      return *(const float*)((const char*)pointer + y * pitch);
     }
   };
 
   __device__ static const float* row(const array<const float>& matrix, int y) { return &at(matrix, y, 0); }
   __device__ static line column(const array<const float>& matrix, int x) {
-    return {matrix.pointer, x, static_cast<std::ptrdiff_t>(matrix.pitch)};
+    return {matrix.pointer + x, static_cast<std::ptrdiff_t>(matrix.pitch)};
   }
   __device__ static array<float> window(const array<float>& matrix, int y, int x) {
     return {&at(matrix, y, x), 64, 8, 8, matrix.pitch};

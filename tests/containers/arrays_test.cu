@@ -8,7 +8,6 @@ namespace {
 
 using namespace cuguard;
 using ints = std::vector<int>;
-using support::caught_by_waiting;
 
 using tile_type = checked_array<float, 16, 17>;
 static_assert(sizeof(tile_type) == sizeof(float[16][17]) && alignof(tile_type) == alignof(float));
@@ -72,15 +71,17 @@ __global__ void stray(device_span<int> out, int y, int x, int z) {
 TEST(CheckedArray, EachAxisIsCheckedWithTheUsersLine) {
   device_buffer<int> out(1);
   launch(stray, {1, 1}, out, 4, 0, 0);
-  EXPECT_REPORT(caught_by_waiting(), out_of_bounds, "index 4 on axis 0 of a shared array (4 x 5 x int",
-                support::entry("at", stray_line), "kernel stray");
+  EXPECT_REPORT(support::caught_by_waiting(), out_of_bounds,
+                "index 4 on axis 0 of a shared array (4 x 5 x int", support::entry("at", stray_line),
+                "kernel stray");
   stray<<<1, 1>>>(out, 0, 5, 0);
-  EXPECT_REPORT(caught_by_waiting(), out_of_bounds, "index 5 of a shared array (5 x int)",
+  EXPECT_REPORT(support::caught_by_waiting(), out_of_bounds, "index 5 of a shared array (5 x int)",
                 support::entry("at", stray_line));
   launch(stray, {1, 1}, out, 1, -1, 0);
-  EXPECT_EQ(caught_by_waiting().index(), -1);
+  EXPECT_EQ(support::caught_by_waiting().index(), -1);
   launch(stray, {1, 1}, out, 0, 0, 3);
-  EXPECT_REPORT(caught_by_waiting(), out_of_bounds, "index 3 on axis 1 of a shared array (2 x 3 x 4");
+  EXPECT_REPORT(support::caught_by_waiting(), out_of_bounds,
+                "index 3 on axis 1 of a shared array (2 x 3 x 4");
 
   checked_array<int, 2> on_host{};
   EXPECT_REFUSED(on_host[2] = 0, out_of_bounds, "index 2 of an array (2 x int)");
@@ -101,7 +102,7 @@ TEST(Conversions, APointerBecomesAMatrix) {
   EXPECT_EQ(to_vector(out), (ints{40, 50}));
 #if CUGUARD_CHECKS
   launch(through_pointers, {1, 1}, out, in, 3);
-  EXPECT_REPORT(caught_by_waiting(), out_of_bounds, "elements 1 to 7 of \"in\"");
+  EXPECT_REPORT(support::caught_by_waiting(), out_of_bounds, "elements 1 to 7 of \"in\"");
 #endif
 }
 
@@ -129,7 +130,7 @@ TEST(Conversions, AKernelUsesMappedHostMemory) {
   EXPECT_EQ(ints(pinned.begin(), pinned.end()), (ints{2, 4, 3}));
 #if CUGUARD_CHECKS
   launch(twice, {1, 4}, view);
-  EXPECT_REPORT(caught_by_waiting(), out_of_bounds, "index 3 of \"pinned\"");
+  EXPECT_REPORT(support::caught_by_waiting(), out_of_bounds, "index 3 of \"pinned\"");
   pinned.reset();
   EXPECT_REFUSED(launch(twice, {1, 1}, view), stale_view, "\"pinned\"");
 #endif

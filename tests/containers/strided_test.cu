@@ -12,7 +12,6 @@ namespace {
 
 using namespace cuguard;
 using ints = std::vector<int>;
-using support::caught_by_waiting;
 
 static_assert(std::is_trivially_copyable_v<strided_span<int, 3>>);
 static_assert(std::is_convertible_v<strided_span<int, 2>, strided_span<const int, 2>>);
@@ -28,7 +27,7 @@ ints counting(std::size_t n, int first = 0) {
   return values;
 }
 
-constexpr int gather_line = __LINE__ + 2;
+[[maybe_unused]] constexpr int gather_line = __LINE__ + 2;
 __global__ void gather(strided_span<int> out, strided_span<const int> in) {
   out[threadIdx.x] = in[threadIdx.x];
 }
@@ -188,14 +187,14 @@ TEST(Strided, AKernelsAccessIsChecked) {
   auto all = to_device("all", counting(10));
   device_buffer<int> out(4);
   launch(gather, {1, 4}, out, strided(all, 0, 3, 2));
-  EXPECT_REPORT(caught_by_waiting(), out_of_bounds, "index 3 on axis 0 of \"all\" (extent 3)",
+  EXPECT_REPORT(support::caught_by_waiting(), out_of_bounds, "index 3 on axis 0 of \"all\" (extent 3)",
                 support::entry("at", gather_line), support::entry("launched", __LINE__ - 2));
 
   const auto stale = strided(all, 0, 3, 2);
   all.reset();
   EXPECT_REFUSED(launch(gather, {1, 3}, out, stale), stale_view, "\"all\"");
   gather<<<1, 3>>>(out, stale);
-  EXPECT_REPORT(caught_by_waiting(), stale_view, "\"all\"");
+  EXPECT_REPORT(support::caught_by_waiting(), stale_view, "\"all\"");
   EXPECT_REFUSED(reshape(out + 1, 2, 2), out_of_bounds, "elements 1 to 5");
 }
 
@@ -214,7 +213,7 @@ TEST(Strided, WhatLiesBetweenTheRowsStaysUnwritten) {
     launch(gather, {1, 3}, out, matrix.column(1));
     synchronize();
     launch(gather, {1, 1}, out, strided(matrix.column(2), 1, 2, -1));
-    EXPECT_REPORT(caught_by_waiting(), uninitialized, "this is element 6 of \"all\"");
+    EXPECT_REPORT(support::caught_by_waiting(), uninitialized, "this is element 6 of \"all\"");
   }
 }
 
