@@ -1,5 +1,5 @@
-// A fountain of particles in a box of cells. Each step adds some and loses those that leave, so the list grows
-// and shrinks. The arithmetic is in integers, so the host can work out the very same densities.
+// A fountain of particles in a box of cells. Each step adds some and loses those that leave, so the list
+// grows and shrinks. The arithmetic is in integers, so the host can work out the very same densities.
 #include <cuguard/cuguard.hpp>
 #include <cuguard/print.hpp>
 

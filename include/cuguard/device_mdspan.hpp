@@ -180,7 +180,7 @@ class device_mdspan {
   CUGUARD_INLINE friend bool operator==(std::nullptr_t, const device_mdspan& m) { return !m; }
   CUGUARD_INLINE friend bool operator!=(std::nullptr_t, const device_mdspan& m) { return !!m; }
 
-  CUGUARD_NO_RAW_POINTER(T);
+  CUGUARD_NO_POINTER_CAST;
 
  private:
   friend detail::access;

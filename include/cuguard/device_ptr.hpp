@@ -40,17 +40,7 @@ class device_ptr : public detail::pointer_operators<device_ptr<T>, T> {
   template <class Owner, detail::require<detail::gives<Owner, detail::form::owner, T>> = 0>
   device_ptr(const Owner&&, detail::advice::store_the_buffer_in_a_variable_first = {}) = delete;
 
-  template <class U, detail::require<detail::adds_qualifiers<U, T>> = 0>
-  device_ptr(U*,
-             detail::advice::use_unrestricted_for_a_restrict_ptr_or_borrow_for_a_raw_pointer = {}) = delete;
-  template <class Pointer, detail::require<detail::gives<Pointer, detail::form::restricted, T>> = 0>
-  device_ptr(const Pointer&,
-             detail::advice::use_unrestricted_for_a_restrict_ptr_or_borrow_for_a_raw_pointer = {}) = delete;
-  template <class Vector, class = typename Vector::allocator_type>
-  device_ptr(const Vector&,
-             detail::advice::use_to_device_for_host_data_or_view_for_a_thrust_vector = {}) = delete;
-
-  CUGUARD_NO_RAW_POINTER(T);
+  CUGUARD_NO_POINTER_CAST;
 
   /// The raw pointer. Accesses through it are not checked.
   CUGUARD_INLINE T* data() const { return detail::access::core(*this).expose(); }

@@ -106,7 +106,7 @@ class device_span {
   CUGUARD_INLINE friend bool operator!=(const device_span& s, std::nullptr_t) { return !!s; }
   CUGUARD_INLINE friend bool operator!=(std::nullptr_t, const device_span& s) { return !!s; }
 
-  CUGUARD_NO_RAW_POINTER(T);
+  CUGUARD_NO_POINTER_CAST;
 
  private:
   friend detail::access;

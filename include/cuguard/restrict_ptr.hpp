@@ -21,15 +21,7 @@ class restrict_ptr : public detail::pointer_operators<restrict_ptr<T>, T> {
   CUGUARD_INLINE restrict_ptr(const restrict_ptr<U>& other)
       : base(detail::access::core(other).template qualified<T>()) {}
 
-  template <class X, detail::require<detail::gives<X, detail::form::span, T> ||
-                                     detail::gives<X, detail::form::pointer, T> ||
-                                     detail::gives<X, detail::form::owner, T>> = 0>
-  restrict_ptr(const X&, detail::advice::use_restricted_or_pass_it_through_launch = {}) = delete;
-  template <class Vector, class = typename Vector::allocator_type>
-  restrict_ptr(const Vector&,
-               detail::advice::use_to_device_for_host_data_or_view_for_a_thrust_vector = {}) = delete;
-
-  CUGUARD_NO_RAW_POINTER(T);
+  CUGUARD_NO_POINTER_CAST;
 
   // As with a raw pointer, a temporary cannot be moved in place.
   template <class I, detail::if_integer<I> = 0>

@@ -59,15 +59,18 @@ class allocation::growth {
   }
 
   void shrink(std::size_t size) {
-    if (!checks_are_on() || is_captured()) return set_size_to(size);
-    // Kernels that are queued already may use the views that go stale.
-    const opened heir = public_call(call_, [&] {
+    const bool tells_views = checks_are_on() && !is_captured();
+    if (!tells_views && info().is_stream_ordered()) return set_size_to(size);
+    public_call(call_, [&] {
       if (!entry().home->alive()) expect_live(entry().id, "the buffer", call_.at);
       const context_scope scope = entry().home->enter();
+      // Kernels on any stream may still use the elements that go. Release waits too, or it would have a race
+      // that the checked build hides.
       if (!info().is_stream_ordered()) wait_for_device_sparing_captures(call_.at);
-      return shrink_record(entry(), size, call_.at);
+      if (!tells_views) return set_size_to(size);
+      const opened heir = shrink_record(entry(), size, call_.at);
+      buffer_.hold(heir.entry, heir.views);
     });
-    buffer_.hold(heir.entry, heir.views);
   }
 
  private:

@@ -2,6 +2,7 @@
 // runs within a `public_call`, or needs none.
 #pragma once
 
+#include "cuda/capture.hpp"
 #include "records/allocations.hpp"
 
 namespace cuguard::detail {

@@ -29,7 +29,7 @@ void pass_to_a_kernel(cuguard::device_buffer<float>& d, std::vector<float>& h,
 #else
   takes_span<<<1, 1>>>(d);
 #endif
-#ifdef HOST_POINTER_TO_VIEW_IN_CHEVRONS  // error: borrow_for_a_raw_pointer
+#ifdef HOST_POINTER_TO_VIEW_IN_CHEVRONS  // error: (conver|no matching).*float ?\*.*device_ptr<float>
   takes_ptr<<<1, 1>>>(h.data());
 #else
   takes_ptr<<<1, 1>>>(d);
@@ -76,7 +76,7 @@ struct mesh {
 };
 
 void fill_a_struct(mesh& m, cuguard::device_buffer<float>& d, [[maybe_unused]] std::vector<float>& h) {
-#ifdef HOST_POINTER_IN_STRUCT  // error: borrow_for_a_raw_pointer
+#ifdef HOST_POINTER_IN_STRUCT  // error: device_ptr<const float>.*float ?\*|float ?\*.*device_ptr<const float>
   m.weights = h.data();
 #else
   m.weights = d;

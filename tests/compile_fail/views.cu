@@ -3,40 +3,23 @@
 
 #include <vector>
 
-__global__ void takes_restrict(cuguard::restrict_ptr<float>) {}
-__global__ void takes_ptr(cuguard::device_ptr<float>) {}
-
 __global__ void leave_the_checks(cuguard::device_span<float> span, cuguard::restrict_ptr<float> only) {
 #ifdef VIEW_ASSIGNED_TO_POINTER  // error: use_auto_or_raw
-  float* row = span + 4;
+  float* row = cuguard::strided(span, 0, 4, 2);
 #else
-  auto row = span + 4;
+  auto row = cuguard::strided(span, 0, 4, 2);
 #endif
 #ifdef VIEW_CAST_TO_POINTER  // error: use_as_for_another_type_or_raw
   auto wide = (float2*)span;
 #else
   auto wide = cuguard::as<float2>(span);
 #endif
-#ifdef RESTRICT_TO_PLAIN_POINTER  // error: use_unrestricted
-  cuguard::device_ptr<float> plain = only;
-#else
   cuguard::device_ptr<float> plain = cuguard::unrestricted(only);
-#endif
   plain[0] = row[0] + wide[0].x;
 }
 
-void pass(cuguard::device_span<float> span, std::vector<float>& h) {
-#ifdef SPAN_TO_RESTRICT  // error: restricted
-  takes_restrict<<<1, 1>>>(span);
-#else
-  takes_restrict<<<1, 1>>>(cuguard::restricted(span));
-#endif
+void capture(const std::vector<float>& h) {
   auto d = cuguard::to_device(h);
-#ifdef VECTOR_TO_POINTER_IN_CHEVRONS  // error: use_to_device
-  takes_ptr<<<1, 1>>>(h);
-#else
-  takes_ptr<<<1, 1>>>(d);
-#endif
 #ifdef BUFFER_CAPTURED  // error: capture_its_span_in_a_lambda
   [d] { return d.size(); }();
 #else
@@ -55,3 +38,14 @@ void copy_structs(const particle* first) {
   (void)cuguard::to_device<particle>("particles", {first, 4});
 #endif
 }
+
+// Advice must not make these overloads ambiguous, since they compile with 1.0.
+char pick(float*);
+char pick(cuguard::host_span<float>);
+long pick(cuguard::device_ptr<float>);
+static_assert(sizeof(pick(cuguard::device_span<float>())) == sizeof(long));
+static_assert(sizeof(pick(std::declval<std::vector<float>&>())) == sizeof(char));
+
+char pick_pointer(cuguard::restrict_ptr<float>);
+long pick_pointer(cuguard::device_ptr<float>);
+static_assert(sizeof(pick_pointer(cuguard::device_span<float>())) == sizeof(long));

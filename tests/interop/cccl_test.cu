@@ -13,21 +13,6 @@
 #include <cublas_v2.h>
 #endif
 
-namespace {
-
-using cuguard::from_cccl;
-using cuguard::to_cccl;
-using cuguard::to_device;
-using cuguard::to_vector;
-using ints = std::vector<int>;
-
-__global__ void increment(cuda::std::span<int> x) { ++from_cccl(x)[threadIdx.x]; }
-
-template <class Matrix>
-__global__ void mark(Matrix m, std::size_t row, std::size_t column) {
-  m(row, column) = 7;
-}
-
 /// The calls that CCCL has asked of a resource since 3.1.
 struct stream_first {
   void* allocate(cuda::stream_ref on, std::size_t bytes, std::size_t alignment) {
@@ -42,7 +27,7 @@ struct stream_first {
 
   bool operator==(const stream_first& other) const { return memory == other.memory; }
   bool operator!=(const stream_first& other) const { return memory != other.memory; }
-  [[maybe_unused]] friend void get_property(const stream_first&, cuda::mr::device_accessible) {}
+  friend void get_property(const stream_first&, cuda::mr::device_accessible) {}
 
   support::arena* memory;
 };
@@ -60,10 +45,25 @@ struct stream_last {
 
   bool operator==(const stream_last& other) const { return memory == other.memory; }
   bool operator!=(const stream_last& other) const { return memory != other.memory; }
-  [[maybe_unused]] friend void get_property(const stream_last&, cuda::mr::device_accessible) {}
+  friend void get_property(const stream_last&, cuda::mr::device_accessible) {}
 
   support::arena* memory;
 };
+
+namespace {
+
+using cuguard::from_cccl;
+using cuguard::to_cccl;
+using cuguard::to_device;
+using cuguard::to_vector;
+using ints = std::vector<int>;
+
+__global__ void increment(cuda::std::span<int> x) { ++from_cccl(x)[threadIdx.x]; }
+
+template <class Matrix>
+__global__ void mark(Matrix m, std::size_t row, std::size_t column) {
+  m(row, column) = 7;
+}
 
 TEST(Cccl, AdaptsResources) {
   support::arena memory;

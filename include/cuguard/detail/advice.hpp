@@ -1,8 +1,8 @@
 // A deleted function cannot carry a message in C++17, but compilers print its signature. These types
 // stand in such signatures, so that the error says what to write while type traits still say "no".
 //
-// A deleted conversion still competes in overload resolution. So none may stand where overloads are likely: a
-// vector, for one, must convert to a `host_span` and to no `device_span` at all.
+// A deleted implicit conversion still competes in overload resolution. So a view that has been released gets
+// none: `f(span)` must keep choosing `f(device_ptr<T>)` over `f(T*)`.
 #pragma once
 
 namespace cuguard::detail::advice {
@@ -12,9 +12,6 @@ struct use_clone_to_copy_or_std_move_to_transfer_a_buffer {};
 struct capture_its_span_in_a_lambda_or_use_clone_to_copy_or_std_move {};
 struct use_auto_or_raw_for_a_pointer_or_restricted_for_a_restrict_ptr {};
 struct use_as_for_another_type_or_raw_for_a_pointer {};
-struct use_restricted_or_pass_it_through_launch {};
-struct use_unrestricted_for_a_restrict_ptr_or_borrow_for_a_raw_pointer {};
-struct use_to_device_for_host_data_or_view_for_a_thrust_vector {};
 struct use_mapped_for_zero_copy_or_to_device_for_a_copy {};
 struct use_fill_for_a_value_or_empty_braces_for_the_default_stream {};
 struct write_empty_braces_for_the_default_stream {};
@@ -40,7 +37,12 @@ inline constexpr bool never = false;
 
 }  // namespace cuguard::detail::advice
 
-/// Deletes a view's conversions to raw pointers. Only the one to its own element type is implicit, so that a
+/// Deletes a view's casts to raw pointers.
+#define CUGUARD_NO_POINTER_CAST                                                                              \
+  template <class U, class Advice = ::cuguard::detail::advice::use_as_for_another_type_or_raw_for_a_pointer> \
+  explicit operator U*() const = delete
+
+/// The same, and its conversion too. Only the one to its own element type is implicit, so that a
 /// view of T still picks `f(view<const T>)` over `f(const T*)`.
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
 #define CUGUARD_NO_RAW_POINTER(T)                                                                      \
