@@ -41,8 +41,10 @@ add_gpu_benchmark(host
   LIBRARIES host_device_vector benchmark::benchmark)
 
 set(examples ${PROJECT_SOURCE_DIR}/examples)
-set(raw_versions ${examples}/heat/raw.cu ${examples}/pipeline/raw.cu ${examples}/transformer/raw.cu)
-set(ports ${examples}/heat/ported.cu ${examples}/pipeline/ported.cu ${examples}/transformer/ported.cu)
+set(raw_versions ${examples}/heat/raw.cu ${examples}/pipeline/raw.cu ${examples}/transformer/raw.cu
+  programs/raw.cu programs/lookups_raw.cu)
+set(ports ${examples}/heat/ported.cu ${examples}/pipeline/ported.cu ${examples}/transformer/ported.cu
+  programs/ported.cu programs/lookups_ported.cu)
 # As in the examples, so that both versions give the same bits.
 set_source_files_properties(${raw_versions} ${ports} PROPERTIES COMPILE_OPTIONS --fmad=false)
 

@@ -1,15 +1,27 @@
-// The example applications from end to end: allocation, copies, kernels and freeing. With RAW_ONLY defined,
-// the cuguard versions are left out.
+// Whole programs from end to end: allocation, copies, kernels and freeing. Three are the example
+// applications, and six are in programs/. With RAW_ONLY defined, the cuguard versions are left out.
 #include "../examples/heat/heat.hpp"
 #include "../examples/pipeline/pipeline.hpp"
 #include "../examples/transformer/transformer.hpp"
+#include "programs/programs.hpp"
 
 #include <benchmark/benchmark.h>
 
 #include <cstdint>
 #include <cstring>
+#include <exception>
 #include <functional>
+#include <memory>
 #include <optional>
+#include <string>
+#include <tuple>
+#include <utility>
+
+#ifdef RAW_ONLY
+#define VERSIONS(program) program::run_raw
+#else
+#define VERSIONS(program) program::run_raw, program::run_cuguard
+#endif
 
 namespace {
 
@@ -18,26 +30,28 @@ std::uint32_t checksum(const std::vector<T>& values) {
   std::uint32_t hash = 2166136261;
   for (const T& value : values) {
     std::uint32_t bits = 0;
-    static_assert(sizeof value == sizeof bits);
-    std::memcpy(&bits, &value, sizeof bits);
+    static_assert(sizeof value <= sizeof bits);
+    std::memcpy(&bits, &value, sizeof value);
     hash = (hash ^ bits) * 16777619;
   }
   return hash;
 }
 
-/// Every run of every version must give the same bits. The counter `checksum` extends that to other
-/// processes.
+template <class Problem, class T>
+using version = std::vector<T> (*)(const Problem&);
+
+/// What the versions of a program share. Every run of every version must give the same bits, and the counter
+/// `checksum` extends that to other processes.
 template <class Problem>
 struct application {
-  Problem warm_up;
   std::function<Problem()> make_problem;
   std::optional<Problem> problem{};
   std::optional<std::uint32_t> expected{};
 
-  template <class Version>
-  void measure(benchmark::State& state, Version run) {
+  template <class T>
+  void measure(benchmark::State& state, version<Problem, T> run) {
     if (!problem) problem = make_problem();
-    auto result = run(warm_up);
+    std::vector<T> result;
     for ([[maybe_unused]] auto _ : state) result = run(*problem);
     const std::uint32_t sum = checksum(result);
     if (!expected) expected = sum;
@@ -46,12 +60,29 @@ struct application {
   }
 };
 
-template <class Problem, class Version>
-void add(const char* name, application<Problem>& app, Version run) {
-  benchmark::RegisterBenchmark(name, [&app, run](benchmark::State& state) { app.measure(state, run); })
-      ->Iterations(1)
-      ->UseRealTime()
-      ->Unit(benchmark::kMillisecond);
+/// Each version runs `tiny` once, untimed, so that CUDA has loaded its kernels. A timed run has a problem
+/// made from `sizes`, starts with new buffers, and includes the first launches on them.
+template <class Problem, class Sizes, class T>
+void add(const std::string& name, const Problem& tiny, Sizes sizes, version<Problem, T> run_raw,
+         version<Problem, T> run_cuguard = nullptr) {
+  const auto make_problem = [sizes] { return std::make_from_tuple<Problem>(sizes); };
+  const auto app = std::make_shared<application<Problem>>(application<Problem>{make_problem});
+  for (const auto& variant : {std::pair("/raw", run_raw), std::pair("/cuguard", run_cuguard)}) {
+    if (variant.second == nullptr) continue;
+    const auto repetition = [app, tiny, run = variant.second,
+                             loaded = false](benchmark::State& state) mutable {
+      try {
+        if (!std::exchange(loaded, true)) run(tiny);
+        app->measure(state, run);
+      } catch (const std::exception& problem) {
+        state.SkipWithError(problem.what());
+      }
+    };
+    benchmark::RegisterBenchmark((name + variant.first).c_str(), repetition)
+        ->Iterations(1)
+        ->UseRealTime()
+        ->Unit(benchmark::kMillisecond);
+  }
 }
 
 }  // namespace
@@ -60,18 +91,18 @@ int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 1;
 
-  application<heat::problem> plate{{64, 64, 2}, [] { return heat::problem(2048, 2048, 1000); }};
-  application<transformer::problem> block{{64, 64}, [] { return transformer::problem(4096, 512); }};
-  application<pipeline::problem> ranking{{1 << 16, 8, 1 << 15},
-                                         [] { return pipeline::problem(1 << 23, 8, 1 << 18); }};
-  add("heat/raw", plate, heat::run_raw);
-  add("transformer/raw", block, transformer::run_raw);
-  add("pipeline/raw", ranking, pipeline::run_raw);
-#ifndef RAW_ONLY
-  add("heat/cuguard", plate, heat::run_cuguard);
-  add("transformer/cuguard", block, transformer::run_cuguard);
-  add("pipeline/cuguard", ranking, pipeline::run_cuguard);
-#endif
+  using namespace programs;
+  add("heat", heat::problem(64, 64, 2), std::tuple(2048, 2048, 1000), VERSIONS(heat));
+  add("transformer", transformer::problem(64, 64), std::tuple(4096, 512), VERSIONS(transformer));
+  add("pipeline", pipeline::problem(1 << 16, 8, 1 << 15), std::tuple(1 << 23, 8, 1 << 18),
+      VERSIONS(pipeline));
+  add("wavefront", wavefront::problem(32), std::tuple(8192), VERSIONS(wavefront));
+  add("factorisation", factorisation::problem(32), std::tuple(3072), VERSIONS(factorisation));
+  add("passes", passes::problem(32, 32, 1), std::tuple(2048, 3072, 24), VERSIONS(passes));
+  add("histogram", histogram::problem(4096, 1), std::tuple(1 << 22, 256), VERSIONS(histogram));
+  add("softmax", softmax::problem(4, 32, 1), std::tuple(4096, 1000, 160), VERSIONS(softmax));
+  // Thrust sorts and reduces fewer elements than this with other kernels.
+  add("lookups", lookups::problem(1 << 16, 16), std::tuple(1 << 24, 4096), VERSIONS(lookups));
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
 }

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 MEMORY_BOUND = ("triad", "triad4", "stencil", "reduce", "spmv", "histogram")
 KERNELS = (*MEMORY_BOUND, "naive_gemm", "tiled_gemm")
-APPLICATIONS = ("heat", "transformer", "pipeline")
+APPLICATIONS = ("heat", "transformer", "pipeline", "wavefront", "factorisation", "passes", "histogram", "softmax",
+                "lookups")
 SANITIZED_KERNELS = {"instrumented": "kernels_instrumented", "memcheck": "kernels_raw"}
 
 SECONDS_IN = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1}
@@ -95,7 +96,7 @@ class Results:
 
     def _compare_checksums(self):
         for application in APPLICATIONS:
-            sums = {timing.counters.get("checksum") for (_, name, _), timing in self._timings.items()
-                    if timing and name.startswith(f"{application}/")}
+            sums = {timing.counters.get("checksum") for (program, name, _), timing in self._timings.items()
+                    if timing and program.startswith("applications") and name.startswith(f"{application}/")}
             if len(sums) > 1:
                 self.failures.append(f"{application}: the builds give different results")
