@@ -34,10 +34,12 @@ function(add_gpu_benchmark name)
 endfunction()
 
 add_gpu_benchmark(bookkeeping SOURCES bookkeeping.cu LIBRARIES benchmark::benchmark_main)
+add_gpu_benchmark(first_use SOURCES first_use.cu LIBRARIES benchmark::benchmark_main)
 
 add_library(host_device_vector OBJECT EXCLUDE_FROM_ALL host/device_vector.cu)
 add_gpu_benchmark(host
-  SOURCES host/allocations.cu host/copies.cu host/fills.cu host/growth.cu host/launches.cu host/main.cpp
+  SOURCES host/allocations.cu host/copies.cu host/fills.cu host/first_launches.cu host/growth.cu
+          host/iterators.cpp host/launches.cu host/main.cpp
   LIBRARIES host_device_vector benchmark::benchmark)
 
 set(examples ${PROJECT_SOURCE_DIR}/examples)

@@ -1,6 +1,5 @@
 // Allocating and freeing. The parameter in a name is the size in bytes.
 #include "../../examples/common/cuda_check.hpp"
-#include "device_vector.hpp"
 #include "suites.hpp"
 #include "trial.hpp"
 
@@ -45,8 +44,6 @@ bool raw_pooled(std::size_t n) {
   return memory != nullptr;
 }
 
-bool thrust_vector(std::size_t n) { return make_device_vector(n) == n; }
-
 bool guarded_plain(std::size_t n) { return cuguard::device_buffer<float>(n).size() == n; }
 
 bool guarded_pooled(std::size_t n) { return cuguard::device_buffer<float>(n, blocking_stream()).size() == n; }
@@ -63,6 +60,5 @@ void add_allocations() {
   }
   const std::string name = "pooled/" + std::to_string(large);
   add_trial<allocation<raw_pooled>>(name + "/raw", short_calls, large);
-  add_trial<allocation<thrust_vector>>(name + "/thrust", slow_calls, large);
   add_trial<allocation<guarded_pooled>>(name + "/cuguard", short_calls, large);
 }

@@ -41,7 +41,7 @@ struct host_side {
 };
 
 enum class way { upload, download };
-enum class call { blocking, synchronized, async };
+enum class call { blocking, async };
 
 template <class Host, way Way, call Call>
 struct raw_copy {
@@ -60,7 +60,6 @@ struct raw_copy {
   void copy(word* to, const word* from, cudaMemcpyKind kind) const {
     CUDA_CHECK(Call == call::async ? cudaMemcpyAsync(to, from, device.bytes(), kind, on)
                                    : cudaMemcpy(to, from, device.bytes(), kind));
-    if (Call == call::synchronized) CUDA_CHECK(cudaStreamSynchronize(on));
   }
 
   host_side<Host>& host;
@@ -98,8 +97,7 @@ struct guarded_copy {
 
 effort effort_for(std::size_t bytes) {
   if (bytes <= 4 * kib) return short_calls;
-  if (bytes <= mib) return {20, 15};
-  if (bytes <= 16 * mib) return {2, 11};
+  if (bytes <= 4 * mib) return {2, 11};
   return {1, 7};
 }
 
@@ -108,22 +106,14 @@ void add_twins(const std::string& operation, std::size_t bytes) {
   const std::string name = operation + "/" + std::to_string(bytes);
   add_trial<raw_copy<Host, Way, Call>>(name + "/raw", effort_for(bytes), bytes);
   add_trial<guarded_copy<Host, Way, Call>>(name + "/cuguard", effort_for(bytes), bytes);
-  // From pageable memory, cudaMemcpy may return before the data lands. cuguard's upload does not.
-  if constexpr (std::is_same_v<Host, pageable> && Way == way::upload)
-    add_trial<raw_copy<Host, Way, call::synchronized>>(name + "/raw_synchronized", effort_for(bytes), bytes);
 }
 
 }  // namespace
 
 void add_copies() {
-  for (const std::size_t bytes :
-       {sizeof(word), 4 * kib, 64 * kib, mib, 4 * mib, 8 * mib, 16 * mib, 64 * mib, 256 * mib}) {
+  for (const std::size_t bytes : {4 * kib, 4 * mib, 256 * mib}) {
     add_twins<pageable, way::upload>("upload", bytes);
     add_twins<pageable, way::download>("download", bytes);
-  }
-  for (const std::size_t bytes : {4 * kib, 256 * mib}) {
-    add_twins<pinned, way::upload>("pinned_upload", bytes);
-    add_twins<pinned, way::download>("pinned_download", bytes);
   }
   add_twins<pinned, way::upload, call::async>("async_upload", 4 * kib);
   add_twins<pinned, way::download, call::async>("async_download", 4 * kib);

@@ -3,8 +3,6 @@
 
 #include <thrust/device_vector.h>
 
-std::size_t make_device_vector(std::size_t n) { return thrust::device_vector<float>(n).size(); }
-
 std::size_t regrow_device_vector(std::size_t n) {
   static auto& vector = *new thrust::device_vector<float>(n);  // CUDA cannot be called after `main`.
   vector.resize(n / 2);

@@ -77,5 +77,5 @@ void add_sizes() {
 
 void add_fills() {
   add_trial<raw_fill>("fill/1/raw", fill_effort);
-  add_sizes<1, 2, 3, 4, 8, 12, 16, 101>();
+  add_sizes<4, 12>();
 }

@@ -52,6 +52,5 @@ void add_growth() {
   add_trial<thrust_regrowth>("regrow/plain/thrust", some);
   add_trial<guarded_regrowth>("regrow/plain/cuguard", some, false);
   add_trial<guarded_regrowth>("regrow/pooled/cuguard", some, true);
-  for (const int n : {1000, 10'000})
-    add_trial<appends>("append/" + std::to_string(n) + "/cuguard", {1, 5}, n);
+  add_trial<appends>("append/10000/cuguard", {1, 5}, 10'000);
 }

@@ -60,7 +60,6 @@ void add_twins(const std::string& stream_name, stream_source source) {
 
 void add_launches() {
   add_twins("default", default_stream);
-  add_twins("blocking", blocking_stream);
   // With such a stream, checked launches also record events. Run these last, or in a process of their own.
   add_twins("non_blocking", non_blocking_stream);
 }

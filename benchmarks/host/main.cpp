@@ -9,7 +9,9 @@ int main(int argc, char** argv) {
   add_allocations();
   add_copies();
   add_fills();
+  add_first_launches();
   add_growth();
+  add_iterators();
   add_launches();
   benchmark::RunSpecifiedBenchmarks();
   benchmark::ClearRegisteredBenchmarks();  // They own device memory, which must go before `main` ends.

@@ -48,6 +48,32 @@ void add_trial(const std::string& name, effort how_much, Arguments... arguments)
       ->Unit(benchmark::kMicrosecond);
 }
 
+/// Times one call of a new trial in each repetition, but not its making or its end. An untimed trial comes
+/// first, which is verified and loads the kernels.
+template <class Trial>
+void add_fresh_trial(const std::string& name, int repetitions) {
+  const auto repetition = [verified = false](benchmark::State& state) mutable {
+    try {
+      if (!verified) {
+        Trial first;
+        first();
+        if (!first.correct()) throw std::runtime_error("wrong result");
+        verified = true;
+      }
+      Trial trial;
+      cuguard::synchronize();
+      for ([[maybe_unused]] auto _ : state) trial();
+    } catch (const std::exception& problem) {
+      state.SkipWithError(problem.what());
+    }
+  };
+  benchmark::RegisterBenchmark(name.c_str(), repetition)
+      ->Iterations(1)
+      ->Repetitions(repetitions)
+      ->UseRealTime()
+      ->Unit(benchmark::kMicrosecond);
+}
+
 /// Twins share their stream. It is never destroyed, since CUDA cannot be called after `main`.
 inline cuguard::stream_ref blocking_stream() {
   static const auto* const shared = new cuguard::stream;

@@ -2,6 +2,7 @@
 #define CCCL_ENABLE_ASSERTIONS
 
 #include "cuguard_suite.cuh"
+#include "row_column_gemm.cuh"
 
 #include <cuda/std/span>
 
@@ -53,6 +54,7 @@ struct with_std_spans : variant<std_span_views> {
 int main(int argc, char** argv) {
   using namespace kernels;
   return suite<cuguard_memory>(repetitions)
+      .with<row_column_gemm_workload, with_launch<span_views>, with_chevrons>("span", "chevrons")
       .run<with_pointers<raw_views>, with_launch<span_views>, with_launch<ptr_views>, with_chevrons,
            first_write, with_std_spans>(argc, argv, "raw", "span", "ptr", "chevrons", "first_write",
                                         "std_span");

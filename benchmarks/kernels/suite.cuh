@@ -71,6 +71,13 @@ class suite {
  public:
   explicit suite(int repetitions) : repetitions_(repetitions) {}
 
+  /// Adds a kernel that only these variants have.
+  template <class Workload, class... Variants, class... Names>
+  suite& with(Names... names) {
+    add<Workload, Variants...>(names...);
+    return *this;
+  }
+
   /// Runs `<kernel>/<name>` for each kernel and variant, with a kernel's variants next to each other.
   template <class... Variants, class... Names>
   int run(int argc, char** argv, Names... names) {
