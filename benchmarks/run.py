@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs cuguard's benchmarks on a GPU, saves the results, prints the ratio tables and draws the chart.
 
-Exits with 1 if a program failed. A missed target is only reported.
+Exits with 1 if a program failed.
 """
 
 import argparse
@@ -56,7 +56,7 @@ def update_page(page, text, picture):
         sys.exit(f"{page} needs the lines {BEGIN} and {END}")
     if picture:
         page.with_name(CHART).write_text(picture, encoding="utf-8")
-        text = f"![The cost of checking each kernel, with cuguard and with its peers]({CHART})\n\n{text}"
+        text = f"![The cost of checking each program and kernel, with cuguard and with other tools]({CHART})\n\n{text}"
     page.write_text(f"{before}{BEGIN}\n\n{text}\n{END}{after}", encoding="utf-8")
 
 

@@ -12,31 +12,42 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
-SECTIONS = ("kernels", "sanitizers", "applications", "calls", "copies", "fill", "growth", "bookkeeping", "compile")
+SECTIONS = ("applications", "first_use", "kernels", "sanitizers", "calls", "copies", "iterators", "fill", "growth",
+            "bookkeeping", "tracking_off", "compile")
 MODES = ("release", "checked")
 COMPILED = ("small_cuguard", "small_thrust", "accesses_cuguard", "accesses_raw")
+TRACKING_OFF = ("CUGUARD_TRACKING=off",)
+# Each in its own process: large allocations disturb short calls, and a non-blocking stream slows checked launches.
+CALLS = ("^(launch/default|allocate|pooled)/", "^first_launches/", "^launch/non_blocking/")
 
 
 class Job(NamedTuple):
-    """One process. Jobs of the same program, sanitized or not, must report different benchmarks."""
+    """Jobs that agree in `program`, `sanitized` and `environment` must report different benchmarks."""
 
     section: str
     program: str
     filter: str = "."
     repetitions: int = 0  # Unless the program sets its own.
     sanitized: bool = False
+    environment: tuple[str, ...] = ()  # Each is NAME=value.
+    processes: int = 1  # They run in turn, and their results count as repetitions.
 
 
 QUIET_JOBS = [
+    *(Job("applications", f"applications_{mode}", repetitions=7) for mode in MODES),
+    Job("tracking_off", "applications_checked", repetitions=5, environment=TRACKING_OFF),
+    Job("first_use", "first_use_release", "/raw", processes=3),
+    *(Job("first_use", f"first_use_{mode}", "/cuguard", processes=3) for mode in MODES),
     *(Job("kernels", f"kernels_{mode}") for mode in MODES),
+    Job("tracking_off", "kernels_checked", "/(raw|span|chevrons)/", environment=TRACKING_OFF),
     *(Job(section, f"host_{mode}", pattern) for mode in MODES for section, pattern in (
-        ("calls", "^(launch/(default|blocking)|allocate|pooled)/"),
-        ("calls", "^launch/non_blocking/"),
+        *(("calls", pattern) for pattern in CALLS),
         ("copies", "^[a-z_]*(upload|download)/"),
+        ("iterators", "^(copy_in|copy_out|range_for)/"),
         ("fill", "^fill/"),
         ("growth", "^(regrow|append)/"))),
+    *(Job("tracking_off", "host_checked", pattern, environment=TRACKING_OFF) for pattern in CALLS),
     *(Job("bookkeeping", f"bookkeeping_{mode}", repetitions=3) for mode in MODES),
-    *(Job("applications", f"applications_{mode}", repetitions=7) for mode in MODES),
     Job("sanitizers", "applications_instrumented", sanitized=True),
     Job("sanitizers", "applications_release", "/raw", sanitized=True),
 ]
@@ -47,12 +58,13 @@ DEVICE_TIMED_JOBS = [
 ]
 
 
-def execute(command, timeout):
+def execute(command, timeout, environment=()):
     """Returns the seconds taken, the output, and what went wrong or None."""
+    variables = {**os.environ, **dict(setting.split("=", 1) for setting in environment)}
     start = time.perf_counter()
     try:
         process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
-                                   errors="replace", start_new_session=True)
+                                   errors="replace", start_new_session=True, env=variables)
     except OSError as error:
         return 0, "", f"{Path(command[0]).name}: {error.strerror}"
     try:
@@ -103,6 +115,12 @@ class Session:
                 self.save()
 
     def run_job(self, job):
+        runs = [self.run_process(job) for _ in range(job.processes)]
+        failed = next((run for run in runs if run["problem"]), runs[0])
+        return {**job._asdict(), **failed, "seconds": sum(run["seconds"] for run in runs),
+                "rows": [row for run in runs for row in run["rows"]]}
+
+    def run_process(self, job):
         with tempfile.NamedTemporaryFile("r", errors="replace") as report:
             command = [str(self.options.build.resolve() / "benchmarks" / job.program),
                        f"--benchmark_filter={job.filter}", "--benchmark_enable_random_interleaving=true",
@@ -111,12 +129,11 @@ class Session:
                 command.append(f"--benchmark_repetitions={job.repetitions}")
             if job.sanitized:
                 command = [self.options.sanitizer, "--tool", "memcheck", "--error-exitcode", "1", *command]
-            seconds, output, problem = execute(command, self.options.timeout)
+            seconds, output, problem = execute(command, self.options.timeout, job.environment)
             rows = finished_rows(report.read())
         problem = problem or (None if rows else "no results")
-        self.log(f"{job.program} {job.filter} ({job.section})", seconds, output, problem)
-        return {**job._asdict(), "seconds": seconds, "problem": problem, "rows": rows,
-                "output": output[-4000:] if problem else ""}
+        self.log(" ".join([*job.environment, job.program, job.filter, f"({job.section})"]), seconds, output, problem)
+        return {"seconds": seconds, "problem": problem, "rows": rows, "output": output[-4000:] if problem else ""}
 
     def compile(self, source):
         with tempfile.TemporaryDirectory() as scratch:

@@ -1,229 +1,223 @@
-"""The Markdown tables, and the targets that they judge."""
+"""The results part of docs/performance.md: whole programs, then kernels, then single calls."""
 
+from .markdown import bullets, duration, number, section, table
 from .measure import MODES
-from .results import APPLICATIONS, KERNELS, MEMORY_BOUND, SANITIZED_KERNELS, geometric_mean, ratio
+from .results import APPLICATIONS, KERNELS, REWRITTEN_KERNELS, geometric_mean
 
 KIB, MIB = 1 << 10, 1 << 20
-COPY_SIZES = (4, 4 * KIB, 64 * KIB, MIB, 4 * MIB, 8 * MIB, 16 * MIB, 64 * MIB, 256 * MIB)
-ELEMENT_SIZES = (1, 2, 3, 4, 8, 12, 16, 101)
-CHECKED_VARIANTS = ("span", "ptr", "chevrons", "first_write")
-SANITIZER_TITLES = ("`--sanitize`", "memcheck")
-MISSING = "–"
+MEAN = "**Geometric mean**"
+SANITIZERS = {"memcheck": "Sanitizer", "instrumented": "Sanitizer, compiled in"}
+CALL_HEADER = ["Call", "Compared with", "Its time", "Release", "Checked"]
 
-
-def number(value):
-    if value is None:
-        return MISSING
-    return f"{value:.2f}" if value < 10 else f"{value:.1f}" if value < 100 else f"{value:.0f}"
-
-
-def judged(value, most=None, least=None, show=number):
-    if value is None or (most is None and least is None):
-        return MISSING if value is None else show(value)
-    bound, met = (f"≤ {most:g}", value <= most) if least is None else (f"≥ {least:g}", value >= least)
-    return f"{show(value)} ({bound}: {'met' if met else '**missed**'})"
-
-
-def duration(timing):
-    if timing is None:
-        return MISSING
-    unit, scale = ("µs", 1e6) if timing.median < 1e-3 else ("ms", 1e3)
-    spread = f" [{number(timing.least * scale)}–{number(timing.most * scale)}]"
-    return f"{number(timing.median * scale)} {unit}{spread if timing.least < timing.most else ''}"
+LEGEND = (
+    "A figure without a unit is a time over that of raw CUDA: 1.00 is free, and 2.00 takes twice as long. A time is "
+    "a median, with the least and the most in brackets.",
+    "**Raw** is the same code with pointers and the CUDA runtime. **Release** is cuguard with its checks compiled "
+    "out, and **Checked** has them all on. **Tracking off** is the checked build with `CUGUARD_TRACKING=off` in the "
+    "environment.",
+    "**Sanitizer** is the raw code under `compute-sanitizer --tool memcheck`. **Compiled in** is the same after a "
+    "build with `nvcc --sanitize memcheck`.",
+)
+PROGRAMS_DO = {
+    "heat": "1,000 steps of a stencil, in shared tiles",
+    "transformer": "One block's forward pass, in an arena of tensors",
+    "pipeline": "Copies through pinned memory on two streams, then a sort",
+    "wavefront": "Sequence alignment: 1,024 small launches with shared tiles",
+    "factorisation": "Blocked LU in shared tiles",
+    "passes": "Image smoothing, through buffers that only kernels write",
+    "histogram": "Byte counters in shared memory",
+    "softmax": "Row pointers and warp reductions",
+    "lookups": "Binary searches through a struct of views, inside Thrust",
+}
+KERNELS_DO = {
+    "triad": "`a[i] = b[i] + 3 * c[i]`",
+    "triad4": "The same, four elements a thread",
+    "stencil": "The mean of five neighbours",
+    "reduce": "A sum through shared memory",
+    "spmv": "A sparse matrix times a vector",
+    "histogram": "Atomics in global memory",
+    "naive_gemm": "A matrix product, two loads a step",
+    "tiled_gemm": "The same in shared tiles",
+    "row_column_gemm": "naive_gemm, written with `row` and `column`",
+}
 
 
 def size(n):
-    return f"{n // MIB} MiB" if n >= MIB else f"{n // KIB} KiB" if n >= KIB else f"{n} B"
+    return f"{n // MIB} MiB" if n >= MIB else f"{n // KIB} KiB"
 
 
-def table(title, note, header, rows):
-    """Empty if nothing in it was measured."""
-    if all(cell in (MISSING, "") for row in rows for cell in row[1:]):
-        return ""
-    lines = ["| " + " | ".join(row) + " |" for row in (header, ["---"] * len(header), *rows)]
-    return "\n".join([f"### {title}", "", note, "", *lines, ""])
+def mean_row(costs):
+    return [MEAN, "", "", *(number(geometric_mean(column)) for column in zip(*costs))]
 
 
-def release_kernels(results):
-    twins = (("span", "raw"), ("ptr", "raw"), ("restrict", "raw"), ("restrict_ptr", "restrict"))
+def programs(results):
+    def costs(name):
+        return [*(results.application_cost(name, mode) for mode in MODES),
+                results.application_cost(name, "checked", tracking=False),
+                *(results.application_cost(name, build) for build in SANITIZERS)]
 
-    def timing(kernel, variant):
-        return results.timing("kernels_release", f"{kernel}/{variant}")
-
-    costs = [[ratio(timing(k, a), timing(k, b)) for a, b in twins] for k in KERNELS]
-    rows = [[k, duration(timing(k, "raw")), *map(number, row)] for k, row in zip(KERNELS, costs)]
-    rows.append(["geometric mean", "", *(number(geometric_mean(column)) for column in zip(*costs))])
-    return table("Release kernels", "The target is the raw twin's machine code, which timing cannot judge.",
-                 ["Kernel", "raw", *(f"{a} / {b}" for a, b in twins)], rows)
-
-
-def checked_kernels(results):
-    peers = ("std_span", *SANITIZED_KERNELS)
-    rows = [[k, duration(results.timing("kernels_checked", f"{k}/raw")),
-             *(judged(results.checked_cost(k, v), 1.15 if k in MEMORY_BOUND else None)
-               for v in CHECKED_VARIANTS),
-             *(number(results.checked_cost(k, v)) for v in peers)] for k in KERNELS]
-    means = [results.mean_checked_cost(v) for v in CHECKED_VARIANTS]
-    rows.append(["geometric mean", "", *(judged(mean, 1.25) for mean in means),
-                 *(number(results.mean_checked_cost(v)) for v in peers)])
-    sanitizers = [results.mean_checked_cost(v) for v in SANITIZED_KERNELS]
-    best = None if None in sanitizers else min(sanitizers)
-    rows.append(["speed-up over the faster sanitizer", "",
-                 *(judged(best and mean and best / mean, least=5) for mean in means), *[""] * len(peers)])
-    return table("Checked kernels", "Time over that of the raw kernel.",
-                 ["Kernel", "raw", *CHECKED_VARIANTS, "`cuda::std::span`", *SANITIZER_TITLES], rows)
+    rows = [[name, PROGRAMS_DO[name], duration(results.timing("applications_release", f"{name}/raw")),
+             *map(number, costs(name))] for name in APPLICATIONS]
+    header = ["Program", "What it does", "Raw", "Release", "Checked", "Tracking off", *SANITIZERS.values()]
+    return section("Whole programs", "From the first allocation to the last free, with all copies and launches.",
+                   table(header, [*rows, mean_row(map(costs, APPLICATIONS))]))
 
 
-def registers(results):
-    def counter(kernel, variant, name):
-        timing = results.timing("kernels_checked", f"{kernel}/{variant}")
-        return timing and timing.counters.get(name)
+def first_use(results):
+    times = [results.timing("first_use_release", "first_use/raw"),
+             *(results.timing(f"first_use_{mode}", "first_use/cuguard") for mode in MODES)]
+    return section("The first use in a process", "These times include what a process pays only once, except for "
+                   "creating the CUDA context.",
+                   table(["", "Raw", "Release", "Checked"],
+                         [["Allocate 32 MiB, upload, launch, download and free", *map(duration, times)]], labels=1))
+
+
+def other_views_note(results):
+    pointer = [geometric_mean(results.kernel_cost(k, "ptr", mode) for k in KERNELS) for mode in MODES]
+    restricted = geometric_mean(results.cost("kernels_release", f"{k}/restrict_ptr", f"{k}/restrict")
+                                for k in KERNELS)
+    if None in (*pointer, restricted):
+        return None
+    return (f"With `device_ptr` the mean is {number(pointer[0])} in release, and {number(pointer[1])} checked through "
+            f"`launch`. In release, `restrict_ptr` takes {number(restricted)} times as long as `__restrict__`.")
+
+
+def registers_note(results):
+    def counters(name, *variants):
+        timings = [results.timing("kernels_checked", f"{k}/{v}") for k in KERNELS for v in variants]
+        return [round(timing.counters[name]) for timing in timings if timing]
+
+    raw, checked = counters("registers", "raw"), counters("registers", "span", "ptr")
+    if not (raw and checked):
+        return None
+    return (f"A thread has {min(raw)} to {max(raw)} registers raw, and {min(checked)} to {max(checked)} checked. "
+            f"Every checked kernel can have blocks of {min(counters('max_threads', 'span', 'ptr'))} threads.")
+
+
+def kernels(results):
+    def costs(kernel):
+        return [results.kernel_cost(kernel, "span", "release"),
+                *(results.kernel_cost(kernel, variant) for variant in ("span", "chevrons", "first_write")),
+                *(results.kernel_cost(kernel, variant, tracking=False) for variant in ("span", "chevrons"))]
 
     def row(kernel):
-        blocks = [counter(kernel, v, "max_threads") for v in CHECKED_VARIANTS]
-        block = min((b for b in blocks if b is not None), default=None)
-        return [kernel, *(judged(counter(kernel, v, "registers"), show=whole) for v in variants),
-                judged(block, least=1024, show=whole)]
+        raw = results.timing("kernels_checked", f"{REWRITTEN_KERNELS.get(kernel, kernel)}/raw")
+        return [kernel, KERNELS_DO[kernel], duration(raw), *map(number, costs(kernel))]
 
-    whole, variants = "{:.0f}".format, ("raw", *CHECKED_VARIANTS)
-    return table("Registers", "For each thread, and the largest block that all checked variants can have.",
-                 ["Kernel", *variants, "Threads a block"], [row(kernel) for kernel in KERNELS])
-
-
-def applications(results):
-    def row(name):
-        pairs = [[results.timing(f"applications_{mode}", f"{name}/{v}") for v in ("cuguard", "raw")]
-                 for mode in MODES]
-        sanitized = [results.timing(f"applications_{build}", f"{name}/raw", sanitized=True)
-                     for build in ("instrumented", "release")]
-        raw = pairs[0][1]
-        return [name, duration(raw), *(duration(ours) for ours, _ in pairs),
-                *(number(ratio(*pair)) for pair in pairs), *(number(ratio(t, raw)) for t in sanitized)]
-
-    return table("Applications", "From end to end. A ratio is the time over that of the raw version.",
-                 ["Application", "raw", *MODES, *(f"{mode} / raw" for mode in MODES), *SANITIZER_TITLES],
-                 [row(name) for name in APPLICATIONS])
+    header = ["Kernel", "What it does", "Raw", "Release", "`launch`", "`<<<>>>`", "First write",
+              "`launch`, tracking off", "`<<<>>>`, tracking off"]
+    rows = [*map(row, KERNELS), mean_row(map(costs, KERNELS)), *map(row, REWRITTEN_KERNELS)]
+    return section("Kernels", "Time on the device, with `device_span` parameters.", table(header, rows), (
+        "**`launch`** and **`<<<>>>`** are the two ways to start the checked kernel, on buffers that have been "
+        "written. **First write** is `launch` with a newly allocated output, where the kernel also records which "
+        "elements it writes.",
+        "The mean is of the eight kernels above it, whose source is that of the raw kernel but for its types.",
+        other_views_note(results), registers_note(results)))
 
 
-def twin_row(results, label, name, twin=None, release=None, checked=None, speed=False):
-    """Each mode against the twin in its own process. A target is a ceiling on time, or a floor on speed."""
+def other_tools(results):
+    def row(label, variant):
+        costs = [results.kernel_cost(kernel, variant) for kernel in KERNELS]
+        figures = [None] * 3 if None in costs else [min(costs), geometric_mean(costs), max(costs)]
+        return [label, *map(number, figures)]
+
+    tools = {"span": "cuguard, checked, through `launch`", "std_span": "`cuda::std::span` with assertions on",
+             **SANITIZERS}
+    return section("Kernels under other tools", "The same eight kernels.",
+                   table(["Checked by", "Cheapest kernel", "Geometric mean", "Dearest kernel"],
+                         [row(label, variant) for variant, label in tools.items()], labels=1))
+
+
+def call_row(results, label, against, name, twin=None, tracking_column=False):
     twin = twin or f"{name}/raw"
-    cells = [label, duration(results.timing("host_release", twin))]
-    for mode, target in zip(MODES, (release, checked)):
-        ours, theirs = results.timing(f"host_{mode}", f"{name}/cuguard"), results.timing(f"host_{mode}", twin)
-        cells.append(duration(ours))
-        cells.append(judged(ratio(theirs, ours), least=target) if speed else judged(ratio(ours, theirs), target))
-    return cells
-
-
-def twin_table(title, note, rows, figure="Time ratio"):
-    return table(title, note, ["", "Twin", "Release", figure, "Checked", figure], rows)
-
-
-def calls(results):
-    rows = [twin_row(results, f"`launch`, {stream.replace('_', '-')} stream", f"launch/{stream}",
-                     release=1.05, checked=1.5) for stream in ("default", "blocking", "non_blocking")]
-    rows += [twin_row(results, f"allocate and free {size(n)}", f"allocate/{n}", release=1.05)
-             for n in (4 * KIB, 4 * MIB)]
-    rows.append(twin_row(results, "the same, pooled", f"pooled/{4 * MIB}", release=1.05))
-    return twin_table("Launches and allocation",
-                      "Against `<<<>>>`, `cudaMalloc` and `cudaMallocAsync`. A launch has four views.", rows)
-
-
-def pool(results):
-    name = f"pooled/{4 * MIB}"
-    twins = {"`thrust::device_vector`": f"{name}/thrust", "`cudaMalloc`, `cudaFree`": f"allocate/{4 * MIB}/raw"}
-    return twin_table("The pool", "Allocating and freeing 4 MiB.",
-                      [twin_row(results, label, name, twin, release=20, speed=True)
-                       for label, twin in twins.items()], "Speed-up")
-
-
-def pageable_copies(results):
-    rows = [twin_row(results, f"{way} {size(n)}{remark}", f"{way}/{n}", f"{way}/{n}/{twin}", release=1.05)
-            for way, twin, remark in (("upload", "raw", ""), ("upload", "raw_synchronized", ", twin waits"),
-                                      ("download", "raw", "")) for n in COPY_SIZES]
-    return twin_table("Copies of a `std::vector`", "Against `cudaMemcpy`. Its upload may return before the data "
-                      "lands, so the twin that waits adds `cudaStreamSynchronize`.", rows)
-
-
-def large_copies(results):
-    targets = {"upload": 4, "download": 2, "pinned_upload": 0.97, "pinned_download": 0.97}
-    return twin_table("Copies of 256 MiB", "Against `cudaMemcpy`. Unless pinned, the host side is a `std::vector`.",
-                      [twin_row(results, name.replace("_", " "), f"{name}/{256 * MIB}", release=target, speed=True)
-                       for name, target in targets.items()], "Speed-up")
-
-
-def small_pinned_copies(results):
-    names = ("pinned_upload", "pinned_download", "async_upload", "async_download")
-    return twin_table("Pinned copies of 4 KiB", "Against `cudaMemcpy` and `cudaMemcpyAsync`.",
-                      [twin_row(results, name.replace("_", " "), f"{name}/{4 * KIB}", release=1.05)
-                       for name in names])
-
-
-def fill(results):
-    return twin_table("`fill` of 1 GiB", "Against `cudaMemset` and a wait. The bytes of an element all differ.",
-                      [twin_row(results, f"{n}-byte elements", f"fill/{n}", "fill/1/raw", release=0.9, speed=True)
-                       for n in ELEMENT_SIZES], "Speed-up")
-
-
-def regrowth(results):
-    return twin_table("Shrinking and regrowing", "Within a capacity of 2²⁰ floats, against `thrust::device_vector`. "
-                      "Half the elements go, and come back as zeros.",
-                      [twin_row(results, label, f"regrow/{kind}", "regrow/plain/thrust")
-                       for label, kind in (("from `cudaMalloc`", "plain"), ("pooled", "pooled"))])
-
-
-def appends(results):
-    def each(mode, n):
-        timing = results.timing(f"host_{mode}", f"append/{n}/cuguard")
-        return number(timing and timing.median / n * 1e6)
-
-    return table("Appending", "Microseconds for each `append` of one element to a pooled buffer that starts empty.",
-                 ["Appends", *MODES], [[f"{n:,}", *(each(mode, n) for mode in MODES)] for n in (1000, 10_000)])
+    costs = [results.cost(f"host_{mode}", f"{name}/cuguard", twin) for mode in MODES]
+    if tracking_column:
+        costs.append(results.cost("host_checked", f"{name}/cuguard", twin, tracking=False))
+    return [label, against, duration(results.timing("host_release", twin)), *map(number, costs)]
 
 
 def bookkeeping(results):
     def row(mode):
-        few, many = (results.timing(f"bookkeeping_{mode}", f"allocate_launch_free/alive:{n}")
-                     for n in (100, 100_000))
-        return [mode, duration(few), duration(many), number(ratio(many, few))]
+        few, many = (results.timing(f"bookkeeping_{mode}", f"allocate_launch_free/alive:{n}") for n in (100, 100_000))
+        return [mode.capitalize(), duration(few), duration(many)]
 
-    return table("Bookkeeping", "A pooled allocation, a launch and a free, beside other live buffers.",
-                 ["Mode", "100 alive", "100,000 alive", "Time ratio"], [row(mode) for mode in MODES])
+    return section("Many live buffers", "The host's time for a pooled allocation, a launch and a free.",
+                   table(["", "Beside 100 buffers", "Beside 100,000"], map(row, MODES), labels=1))
+
+
+def launches_and_allocation(results):
+    calls = (
+        ("Queue a `launch` with four views", "`<<<>>>`", "launch/default"),
+        ("The same on a non-blocking stream", "`<<<>>>`", "launch/non_blocking"),
+        ("The first ten launches on new buffers of 16 MiB, and the wait", "`<<<>>>`", "first_launches/10"),
+        *((f"Allocate and free {size(n)}", "`cudaMalloc`, `cudaFree`", f"allocate/{n}") for n in (4 * KIB, 4 * MIB)),
+        ("The same from the pool", "`cudaMallocAsync`, `cudaFreeAsync`", f"pooled/{4 * MIB}"),
+    )
+    rows = [call_row(results, *call, tracking_column=True) for call in calls]
+    return section("Launches and allocation", "Time on the host.", table([*CALL_HEADER, "Tracking off"], rows))
+
+
+def append_note(results, count=10_000):
+    timings = [results.timing(f"host_{mode}", f"append/{count}/cuguard") for mode in MODES]
+    if None in timings:
+        return None
+    release, checked = (number(timing.median / count * 1e6) for timing in timings)
+    return f"An `append` of one element to a pooled buffer takes {release} µs in release, and {checked} µs checked."
+
+
+def transfers(results):
+    calls = (
+        *((f"`{way}` {size(n)} {side} a `std::vector`", "`cudaMemcpy`", f"{way}/{n}")
+          for way, side in (("upload", "from"), ("download", "to")) for n in (4 * KIB, 4 * MIB, 256 * MIB)),
+        *((f"Queue `{way}_async` of 4 KiB, pinned", "`cudaMemcpyAsync`", f"async_{way}/{4 * KIB}")
+          for way in ("upload", "download")),
+        *((f"`fill` 1 GiB with {n}-byte elements", "`cudaMemset` and a wait", f"fill/{n}", "fill/1/raw")
+          for n in (4, 12)),
+        *((label, "`thrust::device_vector`", f"regrow/{kind}", "regrow/plain/thrust") for label, kind in (
+            ("`resize` 4 MiB to half and back", "plain"), ("The same in the pool", "pooled"))),
+    )
+    return section("Copying, filling and resizing", "Time on the host.",
+                   table(CALL_HEADER, [call_row(results, *call) for call in calls]),
+                   ["`upload` returns when the data has arrived. `cudaMemcpy` may return sooner.", append_note(results)])
+
+
+def host_iterators(results):
+    operations = {"copy_in": "`std::copy` into {}", "copy_out": "`std::copy` out of {}",
+                  "range_for": "A range-`for` that adds 1 to {}"}
+    rows = [call_row(results, label.format(size(n)), "`float*`", f"{name}/{n}")
+            for name, label in operations.items() for n in (256 * KIB, 64 * MIB)]
+    return section("Host code on a `host_buffer`", "Through the iterators of a `host_buffer<float>`.",
+                   table(CALL_HEADER, rows))
 
 
 def compile_times(results):
-    def row(label, source, twin, target):
+    def row(label, against, source, twin):
         ours, theirs = results.compile_seconds(source), results.compile_seconds(twin)
-        return [label, number(theirs), number(ours), judged(ours and theirs and ours / theirs, target)]
+        return [label, against, number(theirs), number(ours and theirs and ours / theirs)]
 
-    return table("Compile times", "Seconds of nvcc, the better of two.", ["", "Twin", "Checked", "Time ratio"],
-                 [row("small program, against `thrust::device_vector`", "small_cuguard", "small_thrust", 0.25),
-                  row("500 accesses, against raw pointers", "accesses_cuguard", "accesses_raw", 3)])
+    return section("Compile times", "The time of nvcc on one file.", table(
+        ["File", "Compared with", "Its seconds", "Checked"],
+        [row("A small program", "The same with `thrust::device_vector`", "small_cuguard", "small_thrust"),
+         row("500 accesses in kernels", "The same with pointers", "accesses_cuguard", "accesses_raw")]))
 
 
-# Each with the sections that it shows.
+# Each with the sections of the measurement that it shows.
 TABLES = (
-    (release_kernels, {"kernels"}),
-    (checked_kernels, {"kernels", "sanitizers"}),
-    (registers, {"kernels"}),
-    (applications, {"applications", "sanitizers"}),
-    (calls, {"calls"}),
-    (pool, {"calls"}),
-    (large_copies, {"copies"}),
-    (pageable_copies, {"copies"}),
-    (small_pinned_copies, {"copies"}),
-    (fill, {"fill"}),
-    (regrowth, {"growth"}),
-    (appends, {"growth"}),
+    (programs, {"applications", "sanitizers", "tracking_off"}),
+    (first_use, {"first_use"}),
+    (kernels, {"kernels", "tracking_off"}),
+    (other_tools, {"kernels", "sanitizers"}),
+    (launches_and_allocation, {"calls", "tracking_off"}),
     (bookkeeping, {"bookkeeping"}),
+    (transfers, {"copies", "fill", "growth"}),
+    (host_iterators, {"iterators"}),
     (compile_times, {"compile"}),
 )
 
 
 def render(results, sections):
     parts = ["GPU: {gpu}. nvcc: {nvcc}. CPU cores: {processors}.\n".format(**m) for m in results.machines]
+    parts.append(bullets(LEGEND) + "\n")
     parts += [make(results) for make, shown in TABLES if shown.intersection(sections)]
-    if results.failures:
-        parts.append("### Failures\n\n" + "".join(f"- {failure}\n" for failure in results.failures))
+    parts.append(section("Failures", "", bullets(results.failures)))
     return "\n".join(part for part in parts if part)
