@@ -110,12 +110,17 @@ class device_mdspan {
     static_assert(Rank == 2, "cuguard: only a device_mdspan of rank 2 has rows");
     const auto index = static_cast<std::size_t>(i.value);
     core_.expect_on_axis(0, index, i.at);
-    return {detail::access{}, core_.run.rebound(core_.row(index), core_.extents[1])};
+    return {detail::access{}, core_.run.line(core_.row(index), core_.extents[1])};
   }
 
   CUGUARD_INLINE strided_span<T> column(detail::subscript j) const {
     static_assert(Rank == 2, "cuguard: only a device_mdspan of rank 2 has columns");
-    return strided_span<T, 2>(*this).column(j);
+    core_.expect_on_axis(1, static_cast<std::size_t>(j.value), j.at);
+    const std::size_t rows = core_.extents[0];
+    const detail::strided_layout<T, 1> column{core_.run.line(core_.run.base + j.value, rows).with_gaps(),
+                                              {rows},
+                                              {static_cast<std::ptrdiff_t>(core_.pitch)}};
+    return {detail::access{}, column};
   }
 
   /// The part of a matrix that starts at `{y, x}` and has `{rows, cols}`. One that does not fit is

@@ -81,9 +81,7 @@ void passed_views::mark_trusted() {
   if (may_be_stored()) return;
   for (found_view& found : views_) {
     view_header& header = found.view.header;
-    if (header.from.state != nullptr && is_live_and_written(header.from.id)) {
-      header.trusted = view_header::trust(found.view.size);
-    }
+    if (header.has_history != 0 && is_live_and_written(header.from.id)) header.has_history = 0;
   }
 }
 

@@ -41,7 +41,7 @@ struct bounds {
   CUGUARD_INLINE bounds(T* first, std::size_t n, const origin& from = {}) : base(first), size(n) {
     header.from = from;
     header.layout = static_cast<std::uint32_t>(sizeof(T)) | (std::is_const_v<T> ? 0 : view_header::writable);
-    header.trusted = from.state == nullptr ? view_header::trust(n) : 0;
+    header.has_history = from.state != nullptr;
   }
 
   CUGUARD_INLINE record_id id() const { return header.from.id; }
@@ -51,7 +51,7 @@ struct bounds {
   CUGUARD_INLINE bounds<U> rebound(U* first, std::size_t n) const {
     bounds<U> other(first, n, header.from);
     other.header.provenance = header.provenance;
-    other.header.trusted = header.trusted != 0 ? view_header::trust(n) : 0;
+    other.header.has_history = header.has_history;
     return other;
   }
 
@@ -62,13 +62,12 @@ struct bounds {
     return marked;
   }
 
-  /// Bounds for a strided view, which asks only whether it is trusted at all. That stays the same number,
-  /// since nvcc moves only so simple a test out of a loop.
+  /// As `rebound`, for a row or a column that a loop is likely to follow. Only if the history is read before
+  /// that loop does nvcc compile it a second time, without the checks.
   template <class U>
-  CUGUARD_INLINE bounds<U> spread(U* first, std::size_t n) const {
-    bounds<U> other = rebound(first, n).with_gaps();
-    other.header.trusted = header.trusted;
-    return other;
+  CUGUARD_INLINE bounds<U> line(U* first, std::size_t n) const {
+    CUGUARD_ON_DEVICE(this_thread::compute_here(history(header).is_settled());)
+    return rebound(first, n);
   }
 
   /// Unless `ok`, throws on the host and ends the thread in a kernel.
@@ -76,8 +75,7 @@ struct bounds {
   CUGUARD_INLINE void expect(bool ok, word index, word extent, word detail, site at) const {
     if (__builtin_expect(ok, true)) return;
     CUGUARD_ON_DEVICE(
-        fail<std::remove_cv_t<T>>(What, index, extent, detail, id(), header.provenance, at.file, at.line);
-        this_thread::exit(); __builtin_unreachable();)
+        fail_and_exit<std::remove_cv_t<T>>(What, index, extent, detail, id(), header.provenance, at.file, at.line);)
     CUGUARD_ON_HOST(throw_fault(What, index, extent, detail, id(), element_of<T>(), at);)
   }
 
@@ -85,37 +83,32 @@ struct bounds {
     CUGUARD_ON_HOST(throw_host_access(base, i, size, id(), element_of<T>(), where);)
   }
 
-  /// Comes before an access to element `i` of a run that starts at `start`.
-  CUGUARD_INLINE void check_access([[maybe_unused]] bool trusted, [[maybe_unused]] std::uintptr_t start,
-                                   [[maybe_unused]] std::size_t i, [[maybe_unused]] site where) const {
-    CUGUARD_ON_DEVICE(inspect<T>(trusted, header, start, i, size, where);)
-  }
-
   /// Element `i`, which is known to be within bounds, and is at `element` because of padding.
-  CUGUARD_INLINE T& use(T* element, std::size_t i, site where) const {
-    check_access(header.trusted != 0, address_of(element) - i * sizeof(T), i, where);
+  CUGUARD_INLINE T& use(T* element, [[maybe_unused]] std::size_t i, [[maybe_unused]] site where) const {
+    CUGUARD_ON_DEVICE(inspect<T>(true, header, address_of(element) - i * sizeof(T), i, size, where);)
     return *element;
   }
 
-  /// The same in a form that costs a loop nothing if the view is trusted, and more if it is not.
+  /// The same in a form that costs a loop nothing if the memory is all written, and more if it is not.
   CUGUARD_INLINE T& use_in_loop(T* element, [[maybe_unused]] std::size_t i,
                                 [[maybe_unused]] site where) const {
-    CUGUARD_ON_DEVICE(if (__builtin_expect(!this_thread::relies_on_launch || header.trusted == 0, false)) {
-      inspect_history<T>(id(), header.from.state, header.from.shadow, header.provenance, address_of(element),
-                         i, size, where.file, where.line);
+    CUGUARD_ON_DEVICE(if (const history memory(header); __builtin_expect(!memory.is_settled(), false)) {
+      inspect_history<T>(i, address_of(element), header.from.shadow,
+                         {size, id(), header.provenance, where, memory.state()});
     })
     return *element;
   }
 
   CUGUARD_INLINE T& at(const subscript& i) const {
     expect_in_kernel(i.value, i.at);
-    check_access(i.is_below(header.trusted), address_of(base), static_cast<std::size_t>(i.value), i.at);
+    CUGUARD_ON_DEVICE(
+        inspect<T>(i.is_plainly_within(size), header, address_of(base), static_cast<word>(i.value), size, i.at);)
     return base[i.value];
   }
 
   /// Element `i`, for an atomic that reads it before it writes it.
   CUGUARD_INLINE T& to_update(const subscript& i) const {
-    CUGUARD_ON_DEVICE(inspect<const T, fault::unwritten_update>(i.is_below(header.trusted), header,
+    CUGUARD_ON_DEVICE(inspect<const T, fault::unwritten_update>(i.is_plainly_within(size), header,
                                                                 address_of(base), static_cast<word>(i.value),
                                                                 size, i.at);)
     return at(i);
@@ -162,16 +155,7 @@ struct cursor {
     return reinterpret_cast<T*>(address_of(run.base) + static_cast<std::size_t>(offset) * sizeof(T));
   }
   CUGUARD_INLINE void advance(std::ptrdiff_t n) { offset = sum(offset, n); }
-  CUGUARD_INLINE T& at(const subscript& i) const {
-    const std::ptrdiff_t index = sum(offset, i.value);
-    run.expect_in_kernel(index, i.at);
-    // What is trusted from here on does not depend on the index, so a loop works it out once.
-    const auto here = static_cast<std::size_t>(offset);
-    const std::uint32_t ahead =
-        here < run.header.trusted ? run.header.trusted - static_cast<std::uint32_t>(here) : 0;
-    run.check_access(i.is_below(ahead), address_of(run.base), static_cast<std::size_t>(index), i.at);
-    return run.base[index];
-  }
+  CUGUARD_INLINE T& at(const subscript& i) const { return run.at({sum(offset, i.value), i.at}); }
   CUGUARD_INLINE T& to_update(const subscript& i) const {
     return run.to_update({sum(offset, i.value), i.at});
   }
@@ -198,7 +182,7 @@ struct bounds {
   }
   CUGUARD_INLINE bounds with_gaps(bool = true) const { return *this; }
   template <class U>
-  CUGUARD_INLINE bounds<U> spread(U* first, std::size_t n) const {
+  CUGUARD_INLINE bounds<U> line(U* first, std::size_t n) const {
     return {first, n};
   }
 

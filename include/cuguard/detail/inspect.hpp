@@ -1,4 +1,4 @@
-// The slow path of an access in a kernel: is it within bounds, is the memory still there, and was it written?
+// The checks of an access in a kernel: is it within bounds, is the memory still there, and was it written?
 #pragma once
 
 #include <cuguard/detail/origin.hpp>
@@ -31,58 +31,93 @@ struct words_of {
   std::size_t count;
 };
 
-/// For an element within bounds. A const one is about to be read, and any other may be written.
-template <class T, fault Unwritten>
-__device__ __forceinline__ fault consult_history(const origin& from, std::uintptr_t address) {
-  const std::uint32_t state = this_thread::read_state(from.state);
-  if (state >= key_of(from.id)) return state == key_of(from.id) ? fault::none : fault::stale;
+/// What a kernel knows of a view's allocation.
+class history {
+ public:
+  __device__ __forceinline__ explicit history(const view_header& view)
+      : is_kept_(this_thread::relies_on_launch ? view.has_history : view.from.state != nullptr),
+        state_(this_thread::read_state_if(is_kept_, view.from.state)),
+        key_(key_of(view.from.id)) {}
 
+  /// Whether it is alive and all written, so that an access needs only its bounds check.
+  __device__ __forceinline__ bool is_settled() const { return (is_kept_ == 0) | (state_ == key_); }
+  /// See `origin::state`.
+  __device__ __forceinline__ std::uint32_t state() const { return is_kept_ != 0 ? state_ : key_; }
+
+ private:
+  std::uint32_t is_kept_;
+  std::uint32_t state_;
+  std::uint32_t key_;
+};
+
+/// For an element of memory that may be partly unwritten. A const one is about to be read, and this returns
+/// whether it was written. Any other may be written, and is marked so.
+template <class T>
+__device__ __forceinline__ bool consult_shadow(std::uintptr_t shadow, std::uintptr_t address) {
   const words_of<T> words(address);
   if constexpr (std::is_const_v<T>) {
     // The data comes first: nearly always it is not the poison, and then the shadow need not be read.
     CUGUARD_NO_UNROLL
     for (std::size_t i = 0; i < words.count; ++i) {
       const std::uintptr_t w = words.first + i;
-      if (this_thread::read_word(w * word_bytes) != poison) return fault::none;
-      if (this_thread::read_byte(from.shadow + w) != 0) return fault::none;
+      if (this_thread::read_word(w * word_bytes) != poison || this_thread::read_byte(shadow + w) != 0)
+        return true;
     }
-    return Unwritten;
+    return false;
   } else {
-    for (std::size_t i = 0; i < words.count; ++i) this_thread::set_byte(from.shadow + words.first + i);
-    return fault::none;
+    bool marked = true;
+    for (std::size_t i = 0; i < words.count; ++i) marked &= this_thread::set_byte(shadow + words.first + i);
+    return marked;
   }
 }
 
-/// Comes before every access to element `index` of a run at `start`. `trusted` says that no more is needed.
+/// What a report needs beside the index and the address. As one argument it keeps a loop small enough for
+/// nvcc to compile it twice.
+struct access_context {
+  word extent;
+  record_id id;
+  word provenance;
+  site at;
+  std::uint32_t state;
+
+  __device__ __forceinline__ fault judge(word index, fault unwritten) const {
+    return index >= extent ? fault::index : state > key_of(id) ? fault::stale : unwritten;
+  }
+};
+
+template <class T, fault Unwritten>
+__device__ CUGUARD_COLD void fail_access(word index, std::uintptr_t start, access_context c) {
+  fail<T>(c.judge(index, Unwritten), index, c.extent, start, c.id, c.provenance, c.at.file, c.at.line);
+}
+
+/// Comes before every access to element `index` of a run at `start`. `within` is a quick test, which may fail
+/// for an index that is within bounds.
 ///
-/// Only the failure itself is out of line. A call that returns would compile faster, but would keep its
-/// arguments in registers beside the kernel's own, and make untrusted accesses twice as slow.
+/// Only the failure itself is out of line. A call that returns would compile in half the time, but would keep
+/// its arguments in registers beside the kernel's own, and slow both kinds of access.
 template <class T, fault Unwritten = fault::unwritten>
-__device__ __forceinline__ void inspect(bool trusted, const view_header& view, std::uintptr_t start,
-                                        word index, word extent, site at) {
-  if (__builtin_expect(this_thread::relies_on_launch && trusted, true)) return;
-  const bool has_history = this_thread::relies_on_launch ? view.trusted == 0 : view.from.state != nullptr;
-  fault what = index < extent ? fault::none : fault::index;
-  if (what == fault::none && has_history)
-    what = consult_history<T, Unwritten>(view.from, start + index * sizeof(T));
-  if (__builtin_expect(what == fault::none, true)) return;
-  fail<std::remove_cv_t<T>>(what, index, extent, start, view.from.id, view.provenance, at.file, at.line);
+__device__ __forceinline__ void inspect(bool within, const view_header& view, std::uintptr_t start, word index,
+                                        word extent, site at) {
+  const history memory(view);
+  if (__builtin_expect(memory.is_settled() && within, true)) return;
+  const std::uint32_t key = key_of(view.from.id);
+  const bool passes =
+      index < extent && (memory.state() == key || (memory.state() < key &&
+                                                   consult_shadow<T>(view.from.shadow, start + index * sizeof(T))));
+  if (__builtin_expect(passes, true)) return;
+  fail_access<std::remove_cv_t<T>, Unwritten>(index, start,
+                                              {extent, view.from.id, view.provenance, at, memory.state()});
   this_thread::exit();
 }
 
-/// The history alone, of element `index` of `size`, which is within bounds and at `address`.
-///
-/// This is out of line, and takes the parts of the view's header, so that a loop that calls it stays small.
-/// nvcc then compiles the loop a second time without the call, for views that are trusted.
+/// For element `index`, which is within bounds and at `address`, of memory that is not settled. This is out
+/// of line, so that a loop that calls it stays small. nvcc then compiles the loop a second time without it.
 template <class T>
-__device__ CUGUARD_COLD void inspect_history(record_id id, std::uint32_t* state, std::uintptr_t shadow,
-                                             word provenance, std::uintptr_t address, word index, word size,
-                                             const char* file, int line) {
-  if (state == nullptr) return;
-  const fault what = consult_history<T, fault::unwritten>({id, state, shadow}, address);
-  if (what == fault::none) return;
-  fail<std::remove_cv_t<T>>(what, index, size, address - index * sizeof(T), id, provenance, file, line);
-  this_thread::exit();
+__device__ CUGUARD_COLD void inspect_history(word index, std::uintptr_t address, std::uintptr_t shadow,
+                                             access_context c) {
+  if (c.state < key_of(c.id) && consult_shadow<T>(shadow, address)) return;
+  fail_and_exit<std::remove_cv_t<T>>(c.judge(index, fault::unwritten), index, c.extent,
+                                     address - index * sizeof(T), c.id, c.provenance, c.at.file, c.at.line);
 }
 #endif
 

@@ -44,14 +44,8 @@ struct view_header {
   /// address of a text with the array's extents.
   std::uint64_t provenance = 0;
   std::uint32_t layout = 0;
-  /// An index below this needs no other check. It is the size, as far as that fits, if the view has no
-  /// history or `launch` has found nothing in it. Otherwise it is 0, and every access asks `from.state`.
-  std::uint32_t trusted = 0;
-
-  CUGUARD_INLINE static constexpr std::uint32_t trust(std::size_t size) {
-    constexpr std::uint32_t most = 0x7FFFFFFF;  // So that no negative `int` is below it.
-    return size < most ? static_cast<std::uint32_t>(size) : most;
-  }
+  /// Whether a kernel must read `from.state`. `launch` clears this for memory that is alive and all written.
+  std::uint32_t has_history = 0;
 };
 
 }  // namespace cuguard::detail

@@ -133,5 +133,16 @@ __device__ CUGUARD_COLD void fail(fault what, word index, word extent, word deta
   send_fault(f);
 }
 
+/// The same, and it ends the thread. The caller then needs to keep none of its registers from this path. But
+/// nvcc does not unroll a loop that calls it.
+template <class T>
+[[noreturn]] __device__ CUGUARD_COLD void fail_and_exit(fault what, word index, word extent, word detail,
+                                                        record_id id, word provenance, const char* file,
+                                                        int line) {
+  fail<T>(what, index, extent, detail, id, provenance, file, line);
+  this_thread::exit();
+  __builtin_unreachable();
+}
+
 }  // namespace cuguard::detail
 #endif

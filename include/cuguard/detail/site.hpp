@@ -42,18 +42,16 @@ struct subscript {
     static_assert(std::is_integral_v<decltype(+i)>, "cuguard: an index must be an integer");
   }
 
-  /// For a limit that no negative `int` is below as an unsigned one.
-  CUGUARD_INLINE constexpr bool is_below(unsigned limit) const {
-    return narrow ? static_cast<unsigned>(value) < limit : static_cast<std::size_t>(value) < limit;
+  /// True only if it is below `extent`, and always then unless that is beyond an `int`. This is the condition
+  /// of an `int` loop up to that extent, in which the compiler then drops the check.
+  CUGUARD_INLINE constexpr bool is_plainly_within(std::size_t extent) const {
+    const auto low = static_cast<int>(value);
+    return narrow ? low >= 0 && low < static_cast<int>(extent) : static_cast<std::size_t>(value) < extent;
   }
 
-  /// Whether it is below `extent`. The first test implies the second. It is there because it is the condition
-  /// of an `int` loop up to that extent, in which the compiler then drops the check.
   CUGUARD_INLINE bool is_within(std::size_t extent) const {
-    const auto low = static_cast<int>(value);
-    if (!narrow) return static_cast<std::size_t>(value) < extent;
-    return __builtin_expect(low >= 0 && low < static_cast<int>(extent), true) ||
-           is_below_on_second_look(value, extent);
+    return __builtin_expect(is_plainly_within(extent), true) ||
+           (narrow && is_below_on_second_look(value, extent));
   }
 };
 

@@ -53,7 +53,7 @@ struct strided_layout {
   CUGUARD_INLINE void start_at(T* first, const bounds<U>& whole) {
     std::size_t size = 1;
     for_axes<Rank>([&](auto each) { size *= extents[decltype(each)::value]; });
-    run = whole.spread(first, size);
+    run = whole.line(first, size).with_gaps();
   }
 
   template <std::size_t Axis>

@@ -43,7 +43,10 @@ inline const bool relies_on_launch = std::getenv(CUGUARD_DETAIL_TRUST_VARIABLE) 
 inline constexpr bool relies_on_launch = false;
 #endif
 
-CUGUARD_UNSEEN inline std::uint32_t read_state(const std::uint32_t* state) { return *state; }
+CUGUARD_UNSEEN inline std::uint32_t read_state_if(std::uint32_t wanted, const std::uint32_t* state) {
+  return wanted != 0 ? *state : 0;
+}
+inline void compute_here(bool) {}
 CUGUARD_UNSEEN inline std::uint32_t read_word(std::uintptr_t address) {
   std::uint32_t value;
   __builtin_memcpy(&value, reinterpret_cast<const void*>(address), sizeof value);
@@ -53,9 +56,10 @@ CUGUARD_UNSEEN inline unsigned read_byte(std::uintptr_t address) {
   return *reinterpret_cast<const unsigned char*>(address);
 }
 // Not through a char, which the compiler would have to assume changes everything.
-CUGUARD_UNSEEN inline void set_byte(std::uintptr_t address) {
+CUGUARD_UNSEEN inline bool set_byte(std::uintptr_t address) {
   enum class mark : unsigned char { set = 1 };
   *reinterpret_cast<volatile mark*>(address) = mark::set;
+  return true;
 }
 
 #else
@@ -80,9 +84,16 @@ __device__ __forceinline__ std::uint32_t dynamic_shared_bytes() {
 
 __device__ __forceinline__ void begin_failing() {}
 
+// nvcc can compile a loop twice, with the checks and for memory that needs none, but not if it holds an `asm
+// volatile`. So what an access may run is plain `asm`, and stays because its result is used.
+
 /// Unlike a trap, this leaves the context alive. Barriers and shuffles do not wait for the thread. It is not
 /// `[[noreturn]]`, because nvcc does not unroll a loop that has a second way out.
-__device__ __forceinline__ void exit() { asm volatile("exit;" ::: "memory"); }
+__device__ __forceinline__ void exit() {
+  unsigned never;
+  asm("exit;" : "=r"(never)::"memory");
+  [[maybe_unused]] const volatile unsigned used = never;
+}
 
 __device__ __forceinline__ void trap() { asm volatile("trap;"); }
 
@@ -104,31 +115,41 @@ __device__ __forceinline__ void raise(T& value, T floor) {
 }
 __device__ __forceinline__ void publish(volatile std::uint32_t& flag, std::uint32_t value) { flag = value; }
 
-/// One more load at each access would add half to the time of a simple kernel, so a view that `launch` has
-/// found alive and written is trusted. That misses a view which the kernel saves in a `__device__` variable
-/// for later.
+/// A view that `launch` has found alive and written is trusted, which spares each thread a load. That misses
+/// a view which the kernel saves in a `__device__` variable for later.
 inline constexpr bool relies_on_launch = true;
 
-/// A cached value does no harm: memory is freed only between kernels, and the shadow outlives its use.
-__device__ __forceinline__ std::uint32_t read_state(const std::uint32_t* state) {
+/// Any value unless `wanted`. It is declared `const` and has no branch, so all the accesses of one view share
+/// one load, and a loop has none. An old value does no harm: memory is freed only between kernels, and the
+/// shadow outlives its use.
+__attribute__((const)) __device__ __forceinline__ std::uint32_t read_state_if(std::uint32_t wanted,
+                                                                              const std::uint32_t* state) {
   std::uint32_t value;
-  asm volatile("ld.global.nc.u32 %0, [%1];" : "=r"(value) : "l"(state));
+  asm("{.reg .pred p; setp.ne.u32 p, %2, 0; @p ld.global.nc.u32 %0, [%1];}"
+      : "=r"(value)
+      : "l"(state), "r"(wanted));
   return value;
 }
+
+/// Keeps the compiler from putting the computation of `value` off. It emits nothing.
+__device__ __forceinline__ void compute_here(bool value) { asm volatile("" ::"r"(unsigned{value})); }
 
 // In PTX, so that the compiler does not take them to alias the user's data.
 __device__ __forceinline__ std::uint32_t read_word(std::uintptr_t address) {
   std::uint32_t value;
-  asm volatile("ld.global.u32 %0, [%1];" : "=r"(value) : "l"(address));
+  asm("ld.global.u32 %0, [%1];" : "=r"(value) : "l"(address));
   return value;
 }
 __device__ __forceinline__ unsigned read_byte(std::uintptr_t address) {
   unsigned value;
-  asm volatile("ld.volatile.global.u8 %0, [%1];" : "=r"(value) : "l"(address));
+  asm("ld.volatile.global.u8 %0, [%1];" : "=r"(value) : "l"(address));
   return value;
 }
-__device__ __forceinline__ void set_byte(std::uintptr_t address) {
-  asm volatile("st.global.u8 [%0], 1;" ::"l"(address));
+/// Always true.
+[[nodiscard]] __device__ __forceinline__ bool set_byte(std::uintptr_t address) {
+  unsigned done;
+  asm("st.global.u8 [%1], 1; mov.u32 %0, 1;" : "=r"(done) : "l"(address));
+  return done != 0;
 }
 #endif
 
