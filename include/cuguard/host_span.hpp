@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cuguard/detail/advice.hpp>
-#include <cuguard/detail/host_bounds.hpp>
+#include <cuguard/detail/host_algorithms.hpp>
 
 namespace cuguard {
 namespace detail {

@@ -172,7 +172,12 @@ template <class Host>
                                                                      stream_ref on = {},
                                                                      source_line at = detail::site::here()) {
   static_assert(detail::is_host_range<const Host&>, "cuguard: to_device takes a container or a host_span");
-  device_buffer<detail::value_in<const Host&>> buffer(name, std::size(from), at);
+  using T = detail::value_in<const Host&>;
+  detail::allocation_request request{detail::memory::device, name, detail::element_of<T>(), at,
+                                     std::size(from)};
+  request.use = detail::purpose::overwritten;
+  device_buffer<T> buffer(at);
+  detail::access::core(buffer) = detail::allocation(request);
   detail::copy_any(buffer, from, {"to_device", on, true, at});
   return buffer;
 }

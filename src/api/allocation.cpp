@@ -2,7 +2,6 @@
 #include "api/lifetime.hpp"
 #include "api/wait.hpp"
 #include "checks/all.hpp"
-#include "checks/liveness.hpp"
 #include "checks/memory_space.hpp"
 #include "memory/copy.hpp"
 #include "memory/pinned.hpp"
@@ -41,6 +40,7 @@ allocation::allocation(const allocation_request& request) {
     supply from{
         obtain::allocate, true, request.on != nullptr ? *request.on : stream_ref(), {}, request.alignment};
     if (request.resource != nullptr) from.resource = request.resource;
+    from.use = request.use;
     return open_record(describe(request), from, request.at);
   });
   hold(fresh.entry, fresh.views);
@@ -69,7 +69,7 @@ void allocation::hold(record& entry, const origin& views) noexcept {
   held_.pitch = info.pitch;
   held_.device = info.device;
   held_.on_device = views;
-  held_.host_state = &entry.host_state;
+  held_.host_state = tracking_is_on() ? &entry.host_state : nullptr;
 }
 
 allocation& allocation::operator=(allocation&& other) noexcept {
@@ -98,9 +98,8 @@ allocation allocation::copy_as(count size, count rows, std::size_t capacity, sit
 allocation allocation::copy_to_new(buffer_info wanted, const supply& from, site at) const {
   const record& old = *held_.entry;
   const buffer_info& info = old.info;
-  if (!old.home->alive()) expect_live(old.id, "the buffer", at);
   const bool pooled = info.is_stream_ordered();
-  const context_scope scope = old.home->enter();
+  const context_scope scope = enter_home_of(old, at);
 
   // Any stream may be writing memory that belongs to none.
   if (info.is_on_host()) {

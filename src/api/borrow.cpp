@@ -118,6 +118,7 @@ record_id describe_borrowed(label name, const volatile void* first, const count*
 origin track_borrowed(label name, void* first, std::size_t n, element type, const stream_ref& on, site at) {
   return public_call({"borrow", at}, [&]() -> origin {
     shared_stream::expect_alive(on, at);
+    if (!tracking_is_on()) return {};
     const cudaPointerAttributes found = locate(first);
     if (found.type != cudaMemoryTypeDevice || work_stream(on.get()).captured()) return {};
     const device_scope scope(found.device);

@@ -12,12 +12,12 @@
 
 namespace cuguard::detail {
 
-source_file::source_file(const char* name, bool checked, link_finder find_link) noexcept {
+source_file::source_file(const char* name, bool checked, file_calls calls) noexcept {
   if (checked) {
     watch_for_any_end();
     claim_emulator_findings();
   }
-  add_source_file(*this, name, checked, find_link);
+  add_source_file(*this, name, checked, calls);
 }
 
 source_file::~source_file() { remove_source_file(*this); }

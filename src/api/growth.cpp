@@ -3,7 +3,6 @@
 #include "api/lifetime.hpp"
 #include "api/wait.hpp"
 #include "checks/all.hpp"
-#include "checks/liveness.hpp"
 #include "checks/memory_space.hpp"
 #include "checks/shadow.hpp"
 
@@ -59,11 +58,10 @@ class allocation::growth {
   }
 
   void shrink(std::size_t size) {
-    const bool tells_views = checks_are_on() && !is_captured();
+    const bool tells_views = tracking_is_on() && !is_captured();
     if (!tells_views && info().is_stream_ordered()) return set_size_to(size);
     public_call(call_, [&] {
-      if (!entry().home->alive()) expect_live(entry().id, "the buffer", call_.at);
-      const context_scope scope = entry().home->enter();
+      const context_scope scope = enter_home_of(entry(), call_.at);
       // Kernels on any stream may still use the elements that go. Release waits too, or it would have a race
       // that the checked build hides.
       if (!info().is_stream_ordered()) wait_for_device_sparing_captures(call_.at);
@@ -110,10 +108,9 @@ class allocation::growth {
     const std::size_t old_size = buffer_.size();
     set_size(entry(), size);
     try {
-      if (checks_are_on() && may_stay_unwritten(added) && !is_captured()) {
+      if (tracking_is_on() && may_stay_unwritten(added) && !is_captured()) {
         public_call(call_, [&] {
-          if (!entry().home->alive()) expect_live(entry().id, "the buffer", call_.at);
-          const context_scope scope = entry().home->enter();
+          const context_scope scope = enter_home_of(entry(), call_.at);
           tell_checks(&check::grown, entry(), old_size * info().type.bytes);
         });
       }

@@ -4,6 +4,7 @@
 #include "api/wait.hpp"
 #include "checks/all.hpp"
 #include "checks/memory_space.hpp"
+#include "checks/shadow_search.hpp"
 #include "faults/collection.hpp"
 #include "records/lasting_text.hpp"
 #include "records/launch_log.hpp"
@@ -40,9 +41,9 @@ void validate(const argument& a, const role& as, const launch_info& launch, cons
 void submit(const kernel_ref& kernel, const launch_info& launch, void** values, const work_stream& stream) {
   cudaError_t status = start_kernel(kernel, launch, values);
   if (status == cudaSuccess && blocks(stream)) status = cudaStreamSynchronize(launch.stream);
-  if (status == cudaSuccess) return mark_submitted(launch.number);
+  if (status == cudaSuccess) return;
   kernel.runtime.clear_error();
-  forget_launch(launch.number);
+  if (launch.number != 0) forget_launch(launch.number);
 
   if (kills_context(status) && blocks(stream)) {
     collect_faults(collection::from_host_memory);
@@ -64,7 +65,7 @@ void launch_in_context(const kernel_ref& kernel, const located_config& how, cons
   context_state* const home = checks_are_on() ? &enter_context(how.at) : nullptr;
   if (home != nullptr) {
     launch.device = home->device;
-  } else {
+  } else if (device_count() != 1) {
     check_cuda(cudaGetDevice(&launch.device));
   }
   launch.kernel = &kernel_name(kernel);
@@ -91,21 +92,25 @@ void launch_in_context(const kernel_ref& kernel, const located_config& how, cons
   // With this, a crash that the launch returns can only be its own.
   if (blocks(stream)) wait_for_stream(launch.stream, how.at);
   if (home == nullptr) {
-    launch.number = log_launch(launch);
-    return submit(kernel, launch, values, stream);
+    submit(kernel, launch, values, stream);
+    return log_submitted(launch);
   }
 
   passed_views views(arguments, values, count);
   launch.captured = stream.captured();
   launch.hides_views = views.may_hide_others();
   launch.takes_memory = views.may_reach_memory();
-  if (!launch.captured) views.mark_trusted();
+  if (!launch.captured) {
+    collect_verdicts(*home);
+    views.mark_trusted();
+  }
   work run{
       use_kind::kernel, {"launch", how.at}, config.stream, stream, views.uses(), {}, false, &launch, home};
   tell_checks(&check::before_use, run);
   launch.number = log_launch(launch);
   views.stamp(launch.number);
   submit(kernel, launch, values, stream);
+  mark_submitted(launch.number);
   tell_checks(&check::after_use, run);
 }
 

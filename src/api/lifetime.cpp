@@ -2,11 +2,11 @@
 
 #include "api/call.hpp"
 #include "checks/all.hpp"
+#include "checks/liveness.hpp"
 #include "checks/memory_space.hpp"
 #include "faults/watchdog.hpp"
 #include "memory/garbage.hpp"
 #include "memory/pinned.hpp"
-#include "memory/pool.hpp"
 #include "memory/resources.hpp"
 #include "memory/sources.hpp"
 #include "records/runtime_errors.hpp"
@@ -23,7 +23,7 @@ void make_room(context_state& home, std::size_t wanted) {
   tell_checks(&check::give_up_memory, home);
   const waiting_scope waiting;
   check_cuda(wait_sparing_captures());
-  shrink_pool(home, 0);
+  give_back_pooled(home, 0);
 }
 
 void allocate(record& entry, site at) {
@@ -84,7 +84,9 @@ opened open_record(buffer_info info, const supply& from, site at) {
   const obtain how = from.how;
   shared_stream::expect_alive(on, at);
   const context_scope scope = shared_stream::enter(on);
-  context_state& home = enter_context(at);
+  // Making the stream did all that a release program needs.
+  context_state* const known = checks_are_on() ? nullptr : shared_stream::home_of(on);
+  context_state& home = known != nullptr ? *known : enter_context(at);
   record& entry = reserve_record();
   entry.info = std::move(info);
   entry.info.device = home.device;
@@ -92,6 +94,7 @@ opened open_record(buffer_info info, const supply& from, site at) {
   entry.on = on;
   entry.keeps_alive = shared_stream::share(on);
   entry.obtained = how;
+  entry.use = from.use;
   entry.adopted = how == obtain::adopt;
   if (entry.info.is_stream_ordered())
     entry.resource = from.resource ? *from.resource : default_resource(home.device);
@@ -104,7 +107,7 @@ opened open_record(buffer_info info, const supply& from, site at) {
     if (entry.info.data != nullptr) {
       if (runs_on_emulator() && from.is_whole_allocation && entry.resource == nullptr)
         cuguard_emulator_name_allocation(entry.info.data, describe_buffer(entry.info).c_str());
-      tell_checks(&check::allocated, entry, views);
+      if (entry.use != purpose::temporary) tell_checks(&check::allocated, entry, views);
       if (entry.info.is_on_host()) add_pinned(entry.info.data, entry.info.bytes());
     }
   } catch (...) {
@@ -169,7 +172,13 @@ void close_record(record& entry, ending how, site at) noexcept {
     if (entry.resource != nullptr) free_memory(entry, free_order::as_allocated);
     return free_later(entry);
   }
+  if (tracking_is_on() && will_be_recycled(entry)) tell_checks(&check::recycling, entry);
   free_and_retire(entry, free_order::as_allocated);
+}
+
+context_scope enter_home_of(const record& entry, site at) {
+  if (!entry.home->alive()) expect_live(entry.id, "the buffer", at);
+  return entry.home->enter();
 }
 
 void release_record(record& entry, site at) {

@@ -21,6 +21,7 @@ struct supply {
   stream_ref on{};
   std::optional<memory_resource*> resource{};  // Null for the library's pool; nothing for the default one.
   std::size_t alignment = 1;
+  purpose use = purpose::general;
 
   /// More of what `entry` has.
   static supply like(const record& entry, obtain how) {
@@ -39,6 +40,9 @@ opened shrink_record(record& entry, std::size_t size, site at);
 /// `from`, in the order of `stream`.
 void note_kept_elements(const record& to, const record& from, std::size_t width, std::size_t rows,
                         const work_stream& stream, site at);
+
+/// Makes the record's context current. Throws `stale_view` if that has been reset.
+context_scope enter_home_of(const record& entry, site at);
 
 /// Frees its memory, and ends the record.
 void close_record(record& entry, ending how, site at) noexcept;

@@ -1,6 +1,6 @@
 #include "api/call.hpp"
-#include "memory/pool.hpp"
 #include "memory/resources.hpp"
+#include "memory/sources.hpp"
 
 #include <cuguard/memory_resource.hpp>
 
@@ -13,13 +13,14 @@ memory_resource* set_default_resource(memory_resource* resource, source_line at)
 }
 
 std::size_t pool_bytes(source_line at) {
-  return detail::public_call({"pool_bytes", at}, [&] { return bytes_in_pool(detail::enter_context(at)); });
+  return detail::public_call({"pool_bytes", at}, [&] { return pooled_bytes(detail::enter_context(at)); });
 }
 
 void trim_pool(detail::count keep_bytes, source_line at) {
   if (keep_bytes.negative) detail::throw_size_overflow(keep_bytes, {}, at);
   synchronize(at);
-  detail::public_call({"trim_pool", at}, [&] { shrink_pool(detail::enter_context(at), keep_bytes.bits); });
+  detail::public_call({"trim_pool", at},
+                      [&] { give_back_pooled(detail::enter_context(at), keep_bytes.bits); });
 }
 
 }  // namespace cuguard

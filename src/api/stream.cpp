@@ -1,5 +1,6 @@
 #include "api/call.hpp"
 #include "api/wait.hpp"
+#include "checks/all.hpp"
 #include "records/streams.hpp"
 #include "report/launch_messages.hpp"
 #include "report/messages.hpp"
@@ -28,7 +29,10 @@ stream_ref::stream_ref(const stream& owner, source_line at) : owner_(owner.share
 void stream_ref::synchronize(source_line at) const {
   detail::shared_stream::expect_alive(*this, at);
   const detail::context_scope scope = detail::shared_stream::enter(*this);
-  detail::public_call({"synchronize", at}, [&] { detail::wait_for_stream(handle_, at); });
+  detail::public_call({"synchronize", at}, [&] {
+    detail::wait_for_stream(handle_, at);
+    detail::tell_checks(&detail::check::synchronized);
+  });
 }
 
 void stream_ref::wait(const event& e, source_line at) const { wait_for_handle(e.get(at), at); }

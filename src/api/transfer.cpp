@@ -119,21 +119,16 @@ cudaError_t enqueue_copy(const region& to, const region& from, const homes& home
 
 /// Whether the runtime may return while it still needs the pageable memory of an asynchronous copy.
 bool may_outlast_call(const region& to, const region& from, const work_stream& stream) {
-  return (is_pageable(to) || (device_can_use_pageable_memory() && is_pageable(from))) && !stream.captured();
-}
-
-/// Keeps a `host_buffer` from dying under a transfer that was just queued.
-void hold_if_pinned(const region& r, work& transfer) {
-  if (r.on_device || !is_in_host_buffer(r.data) || transfer.stream.captured()) return;
-  if (transfer.end == nullptr) transfer.end = marker::place(transfer.state(), transfer.stream.handle());
-  if (transfer.end == nullptr) return wait_for_stream(transfer.stream.handle(), transfer.call.at);
-  hold_pinned(r.data, transfer.stream.identity(), transfer.end);
+  return (is_pageable(to) || (is_pageable(from) && device_can_use_pageable_memory())) && !stream.captured();
 }
 
 work begin_transfer(std::initializer_list<use> uses, element type, const transfer_call& how,
                     const work_stream& stream) {
   work transfer{use_kind::transfer, {how.name, how.at}, how.on, stream, {}, type, how.waits};
   if (checks_are_on()) transfer.uses = uses;
+  for (const use& u : uses) {
+    if (!how.waits && !u.range.on_device && !u.range.surely_on_host) hold_if_pinned(u.range.data, how.on);
+  }
   tell_checks(&check::before_use, transfer);
   return transfer;
 }
@@ -165,10 +160,8 @@ void copy(const region& to, const region& from, element type, const transfer_cal
   if (how.waits) {
     wait_for_stream(stream.handle(), how.at);
     tell_checks(&check::finished, transfer);
-    return give_warnings();
+    give_warnings();
   }
-  hold_if_pinned(to, transfer);
-  hold_if_pinned(from, transfer);
 }
 
 cudaError_t enqueue_fill(const region& to, const std::byte* value, element type, const work_stream& stream) {
@@ -206,7 +199,7 @@ void fill(const region& to, const std::byte* value, element type, const transfer
     enqueue_host_fill(std::move(on_host), stream);
   }
   tell_checks(&check::after_use, transfer);
-  how.waits ? wait_for_stream(stream.handle(), how.at) : hold_if_pinned(to, transfer);
+  if (how.waits) wait_for_stream(stream.handle(), how.at);
 }
 
 }  // namespace

@@ -9,6 +9,15 @@
 #include <algorithm>
 
 namespace cuguard::detail {
+namespace {
+
+/// A host function has its place in a stream, so the transfers that are pending may all come after it.
+bool runs_host_functions() {
+  thread_local const bool is_drivers_thread = is_in_host_function();
+  return is_drivers_thread;
+}
+
+}  // namespace
 
 void throw_size_overflow(count n, element type, site at) { raise(report_size_overflow(n, type), at); }
 
@@ -32,12 +41,14 @@ void throw_host_access(const volatile void* base, std::ptrdiff_t index, std::siz
 void check_host_access(record_id id, bool freed, const volatile void* address, bool writes, word index,
                        word extent, element type, site at) {
   if (freed) throw_fault(fault::stale, index, extent, 0, id, type, at);
-  // A host function has its place in a stream, so the transfers that are pending may all come after it.
-  thread_local const bool runs_host_functions = is_in_host_function();
-  if (runs_host_functions) return;
+  if (runs_host_functions()) return;
   if (const auto transfer = transfer_in_flight(id, address_of(address), type.bytes, writes))
     raise(report_early_host_access({fault::index, index, extent, 0, id, type, find_buffer(id)}, *transfer),
           at);
+}
+
+bool is_clear_of_transfers(record_id id, const volatile void* first, std::size_t bytes, bool writes) {
+  return runs_host_functions() || !transfer_in_flight(id, address_of(first), bytes, writes);
 }
 
 void mark_exposed(record_id id, const volatile void* first, std::size_t bytes) {

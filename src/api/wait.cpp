@@ -66,6 +66,7 @@ void synchronize(source_line at) {
   detail::public_call({"synchronize", at}, [&] {
     detail::wait(detail::synchronize_and_free_garbage, nullptr, at);
     detail::load_wanted_repeat_kernel();
+    detail::tell_checks(&detail::check::synchronized);
   });
 }
 

@@ -58,11 +58,15 @@ class check {
 
   /// After any wait of the library's that succeeded.
   virtual void waited() {}
+  /// Then, if that wait was a `synchronize` that found no fault.
+  virtual void synchronized() {}
 
   /// The memory is about to leave the library, and its views stay valid. If this throws, it does not.
   virtual void releasing(const record&) {}
   /// The memory is about to be freed, and the record is still live.
   virtual void freeing(const record&) noexcept {}
+  /// Then, if the pool will keep it for the next buffer of the record's stream.
+  virtual void recycling(record&) noexcept {}
   /// The last that is heard of a record.
   virtual void freed(record&, fate) noexcept {}
 

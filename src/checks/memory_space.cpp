@@ -11,7 +11,7 @@ namespace cuguard::detail {
 
 void expect_allocated(const region& r, const role& as, site at) {
   if (r.owner == nullptr || r.owner->allocated()) {
-    if (checks_are_on()) expect_live(r.id, as, at);
+    if (tracking_is_on()) expect_live(r.id, as, at);
     return;
   }
   const vacancy& why = r.owner->why_empty();

@@ -85,7 +85,6 @@ void shadow::track_from(std::size_t offset) const {
   known.wholly_written = known.excused = false;
   known.tracked_again |= was_finished;
   known.launches = 0;
-  known.words_seen_written = std::min(known.words_seen_written, kept);
   if (was_finished) known.marked.add(0, offset);
   known.marked.remove_from(offset);
   known.transferred.remove_from(offset);
@@ -99,6 +98,10 @@ void shadow::finish(cudaStream_t stream) const {
     if (may_be_lowered && stream != entry().on.get() && !is_capturing(entry().on.get()))
       check_cuda(set_state(home(), state_word(), key_of(entry().id), entry().on.get()));
   }
+  note_finished();
+}
+
+void shadow::note_finished() const {
   const records_lock records;
   state(records).wholly_written = true;
   // A buffer that has ended may have left a free of its own there.

@@ -29,11 +29,15 @@ struct shadow_state {
   byte_ranges transferred;  // Or otherwise known to hold data, whatever its value.
   std::optional<launch_info> last_writer;
   unsigned launches = 0;
-  std::size_t words_seen_written = 0;
   unsigned users = 0;  // See `shadow`.
 };
 
 per_allocation<shadow_state>& shadow_states();
+
+/// The size of the allocation that holds a buffer's marks.
+inline std::size_t shadow_bytes(const buffer_info& info) {
+  return (words_in(info.bytes()) + shadow_job::step - 1) / shadow_job::step * shadow_job::step;
+}
 
 /// A live allocation that may hold poison. While this lives, no other thread frees its memory or its marks,
 /// so the runtime can be called without a lock.
@@ -70,6 +74,8 @@ class shadow {
   void track_from(std::size_t offset) const;
   /// Tells kernels that all is written, in the order of `stream` or with none at once.
   void finish(cudaStream_t stream = nullptr) const;
+  /// For a buffer whose kernels have been told that.
+  void note_finished() const;
 
  private:
   struct leave {

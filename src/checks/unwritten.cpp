@@ -4,33 +4,14 @@
 #include "checks/liveness.hpp"
 #include "checks/poison.hpp"
 #include "checks/shadow.hpp"
+#include "checks/shadow_jobs.hpp"
 #include "checks/transferred.hpp"
 #include "memory/sources.hpp"
 #include "records/launch_log.hpp"
 #include "records/runtime_errors.hpp"
 
-#include <algorithm>
-
 namespace cuguard::detail {
 namespace {
-
-/// Kernels on a smaller buffer lose less to the tracking than a look at its marks costs.
-constexpr std::size_t least_looked_at = std::size_t{1} << 18;
-
-/// Reads the marks from word `from` on, in growing steps, so that a look that finds nothing new is cheap.
-std::size_t first_unmarked(const shadow& memory, std::size_t from) {
-  constexpr std::size_t longest_step = std::size_t{8} << 20;
-  const std::size_t words = words_in(memory.bytes());
-  std::vector<unsigned char> marks;
-  for (std::size_t step = 1024; from < words; step = std::min(step * 8, longest_step)) {
-    marks.resize(std::min(step, words - from));
-    check_cuda(memory.home().copy_now(marks.data(), memory.mark_at(from * word_bytes), marks.size()));
-    const auto unmarked = std::find(marks.begin(), marks.end(), 0);
-    from += static_cast<std::size_t>(unmarked - marks.begin());
-    if (unmarked != marks.end()) break;
-  }
-  return from;
-}
 
 /// The live allocations of a context that have marks, and of which `chosen` holds.
 template <class Predicate>
@@ -53,7 +34,10 @@ void stop_tracking(record_id id) {
 class unwritten_check final : public check {
   void allocated(const record& entry, origin& views) override {
     const buffer_info& info = entry.info;
-    if (!entry.adopted && entry.obtained != obtain::inherit) fill_with_poison(entry);
+    const bool is_overwritten = entry.use == purpose::overwritten;
+    if (!entry.adopted && entry.obtained != obtain::inherit && !is_overwritten &&
+        entry.holds != contents::poison)
+      fill_with_poison(entry);
     if (views.state == nullptr) return;
 
     // The host writes managed memory unseen. Memory that starts within a word, or has no room for marks,
@@ -62,13 +46,15 @@ class unwritten_check final : public check {
     shadow_state& state = shadow_states().start(records_lock(), entry.id);
     state.entry = &entry;
     state.state_word = views.state;
-    state.wholly_written = entry.obtained == obtain::adopt || info.is_shared_with_host() ||
+    block marks{nullptr, shadow_bytes(info), contents::zeros};
+    state.wholly_written = is_overwritten || entry.obtained == obtain::adopt || info.is_shared_with_host() ||
                            address_of(info.data) % word_bytes != 0 ||
-                           !succeeded(allocate_beside(entry, state.marks, words_in(info.bytes())));
+                           !succeeded(allocate_beside(entry, marks));
+    state.marks = marks.data;
     if (state.wholly_written) {
       check_cuda(set_state(*entry.home, views.state, key_of(entry.id), stream));
     } else {
-      set_marks(entry, state.marks, words_in(info.bytes_in_use()), false);
+      if (marks.holds != contents::zeros) set_marks(entry, state.marks, words_in(info.bytes_in_use()), false);
       views.shadow = address_of(state.marks) - address_of(info.data) / word_bytes;
     }
     state.poisoned = mark_end_of_poisoning(entry);
@@ -120,13 +106,34 @@ class unwritten_check final : public check {
     await_shadow_users(entry.id);
   }
 
+  // One kernel now does the work of the next allocation's two memsets, and tells old views that they are
+  // stale.
+  void recycling(record& entry) noexcept override try {
+    const shadow_state* const state = shadow_states().find(records_lock(), entry.id);
+    if (state == nullptr) return;
+    block marks{take_marks(entry.id), shadow_bytes(entry.info)};
+    shadow_job job;
+    job.kind = shadow_job::wipe;
+    job.end = words_in(entry.info.bytes());
+    job.marks = reinterpret_cast<unsigned char*>(marks.data);
+    job.state = state->state_word;
+    job.new_state = key_of(entry.id) + 1;
+    job.words = reinterpret_cast<std::uint32_t*>(entry.info.data);
+    if (enqueue_shadow_job(*entry.home, job, entry.on.get())) {
+      entry.holds = contents::poison;
+      marks.holds = contents::zeros;
+    }
+    check_later(free_beside(entry, marks, free_order::as_allocated), buffer_destructor);
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the next allocation does the work.
+  }
+
   void freed(record& entry, fate what) noexcept override {
     std::byte* const marks = take_marks(entry.id);
     if (marks != nullptr && what != fate::lost) {
       if (what == fate::still_there) succeeded(wait_sparing_captures());
       const free_order order =
           what == fate::freed_in_stream ? free_order::as_allocated : free_order::device_is_idle;
-      check_later(free_beside(entry, marks, order), buffer_destructor);
+      check_later(free_beside(entry, {marks, shadow_bytes(entry.info)}, order), buffer_destructor);
     }
     const records_lock records;
     if (shadow_state* const state = shadow_states().find(records, entry.id)) state->poisoned = nullptr;
@@ -149,28 +156,9 @@ class unwritten_check final : public check {
 template check* instance_of<unwritten_check>();
 
 bool is_live_and_written(record_id id) {
-  std::size_t seen = 0;
-  marker_ptr poisoned;
-  {
-    const records_lock records;
-    const record* const entry = records.find_live(id);
-    shadow_state* const state = shadow_states().find(records, id);
-    if (entry == nullptr || state == nullptr || state->wholly_written) return entry != nullptr;
-    const unsigned n = state->launches++;
-    const bool is_due = n >= 2 && ((n & (n - 1)) == 0 || n % 256 == 0);
-    if (!is_due || entry->info.bytes() < least_looked_at) return false;
-    seen = state->words_seen_written;
-    poisoned = state->poisoned;
-  }
-  const auto memory = shadow::tracked(id);
-  if (!memory || (poisoned != nullptr && !poisoned->passed())) return false;
-
-  seen = first_unmarked(*memory, seen);
-  const bool all = seen == words_in(memory->bytes());
-  if (all) memory->finish();
   const records_lock records;
-  memory->state(records).words_seen_written = seen;
-  return all;
+  const shadow_state* const state = shadow_states().find(records, id);
+  return records.find_live(id) != nullptr && (state == nullptr || state->wholly_written);
 }
 
 void excuse_unwritten(const failed_launch& failure) {

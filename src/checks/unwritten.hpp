@@ -5,8 +5,6 @@
 
 namespace cuguard::detail {
 
-/// For a launch. Now and then it looks whether kernels have written all of a large buffer, since they run
-/// faster once that is known. It waits for no stream of the user's.
 bool is_live_and_written(record_id id);
 
 /// The threads that failed have left their results unwritten. That is no further mistake, so this stops the

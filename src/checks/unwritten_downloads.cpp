@@ -2,6 +2,7 @@
 // only likely a mistake.
 #include "checks/instance.hpp"
 #include "checks/shadow.hpp"
+#include "checks/shadow_search.hpp"
 #include "checks/transferred.hpp"
 #include "memory/layout.hpp"
 #include "records/lasting_text.hpp"
@@ -86,7 +87,9 @@ void review(const download_source& from, const region* arrived, element type, co
     // A kernel that takes `data()` sets the state itself.
     std::uint32_t state = 0;
     check_cuda(tracked->home().copy_now(&state, tracked->state_word(), sizeof state));
-    if (state >= key_of(from.id)) tracked->expose(0, tracked->bytes());
+    collect_verdicts(tracked->home());  // So does a search.
+    if (!shadow::poisoned(from.id)) return;
+    if (state >= key_of(from.id) && shadow::tracked(from.id)) tracked->expose(0, tracked->bytes());
   }
 
   const std::size_t begin = memory->offset_of(from.elements.begin());
@@ -99,7 +102,9 @@ void review(const download_source& from, const region* arrived, element type, co
     download.exposed = state.exposed;
     download.last_writer = state.last_writer;
   }
-  const bool is_clean = download.exposed && arrived != nullptr && !holds_poison(*arrived, type);
+  const bool is_clean = download.exposed
+                            ? arrived != nullptr && !holds_poison(*arrived, type)
+                            : end - begin >= least_searched_bytes && is_found_written(*memory, begin, end);
   const unwritten_elements found =
       is_clean ? unwritten_elements{} : find_unwritten(*memory, from.elements, download.exposed);
   if (found.count == 0) {

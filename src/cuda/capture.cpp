@@ -5,6 +5,11 @@
 namespace cuguard::detail {
 
 bool is_capturing(cudaStream_t stream) noexcept {
+  // The driver answers three times as fast, but unlike the runtime it gives the thread no context.
+  auto quick = CU_STREAM_CAPTURE_STATUS_NONE;
+  if (!runs_on_emulator() && driver::is_capturing(stream, &quick) == cudaSuccess)
+    return quick != CU_STREAM_CAPTURE_STATUS_NONE;
+
   auto capture = cudaStreamCaptureStatusNone;
   const cudaError_t status = cudaStreamIsCapturing(stream, &capture);
   // The legacy stream answers with this error while a stream that it would wait for is being captured.

@@ -104,19 +104,6 @@ context_state& create_state() {
   return *home;
 }
 
-/// Whether a multiprocessor is free, which a copy within the device needs as a large set does.
-bool has_room_for_a_kernel(context_state& c) {
-  if (runs_on_emulator()) return true;
-  const auto is_idle = [&] { return succeeded(cudaStreamQuery(c.probe_stream)); };
-  constexpr std::size_t half = scratch_bytes / 2;
-  if (!is_idle() ||
-      !succeeded(cudaMemcpyAsync(c.scratch, c.scratch + half, half, cudaMemcpyDefault, c.probe_stream)))
-    return false;
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
-  while (std::chrono::steady_clock::now() < deadline && !is_idle()) continue;
-  return is_idle();
-}
-
 }  // namespace
 
 std::atomic<std::size_t> context_state::part_types{0};
@@ -150,6 +137,19 @@ context_scope context_state::enter() const noexcept {
   return context_scope(current == handle || find_state(current) == this ? nullptr : handle);
 }
 
+// A copy within the device needs one too.
+bool context_state::has_room_for_a_kernel() const noexcept {
+  if (runs_on_emulator()) return true;
+  const auto is_idle = [&] { return succeeded(cudaStreamQuery(probe_stream)); };
+  constexpr std::size_t half = scratch_bytes / 2;
+  if (!is_idle() ||
+      !succeeded(cudaMemcpyAsync(scratch, scratch + half, half, cudaMemcpyDefault, probe_stream)))
+    return false;
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
+  while (std::chrono::steady_clock::now() < deadline && !is_idle()) continue;
+  return is_idle();
+}
+
 cudaError_t context_state::copy_now(void* to, const void* from, std::size_t bytes) noexcept {
   const calling_for library(emulator::author::bookkeeping);
   const context_scope scope(handle);
@@ -167,7 +167,7 @@ cudaError_t context_state::set_now(void* to, std::uint32_t pattern, std::size_t 
   const context_scope scope(handle);
   const relaxed_capture relaxed;
   cudaError_t status = cudaSuccess;
-  if (bytes > page && (bytes <= chunk || !has_room_for_a_kernel(*this))) {
+  if (bytes > page && (bytes <= chunk || !has_room_for_a_kernel())) {
     const std::vector<std::uint32_t> source(std::min(chunk, bytes) / sizeof pattern + 1, pattern);
     for (std::size_t done = 0; done < bytes && status == cudaSuccess; done += chunk) {
       status = cudaMemcpyAsync(static_cast<std::byte*>(to) + done, source.data(),

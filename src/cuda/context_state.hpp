@@ -22,6 +22,9 @@ struct context_state {
   /// Makes it current, unless the thread is in a green context that is a part of it.
   context_scope enter() const noexcept;
 
+  /// Whether a multiprocessor is free, so that a kernel on the private stream need not wait for the user's.
+  bool has_room_for_a_kernel() const noexcept;
+
   /// Copies on the private stream and waits for that alone, so it neither orders the user's work nor
   /// disturbs a capture.
   cudaError_t copy_now(void* to, const void* from, std::size_t bytes) noexcept;

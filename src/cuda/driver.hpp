@@ -1,5 +1,6 @@
-// The calls of CUDA's driver API that the runtime has no form of. They are found through the runtime, so that
-// nothing has to link the driver. None creates a context, or touches the thread's last error.
+// The calls of CUDA's driver API that the runtime has no form of, or only a slower one. They are found
+// through the runtime, so that nothing has to link the driver. None creates a context, or touches the
+// thread's last error.
 #pragma once
 
 #include <cuda.h>
@@ -43,6 +44,8 @@ inline entry_point<decltype(cuDevicePrimaryCtxRelease)> release_primary{"cuDevic
 inline entry_point<decltype(cuPointerGetAttribute)> get_pointer_attribute{"cuPointerGetAttribute"};
 inline entry_point<decltype(cuMemsetD16Async)> set_16_bits{"cuMemsetD16Async"};
 inline entry_point<decltype(cuMemsetD32Async)> set_32_bits{"cuMemsetD32Async"};
+inline entry_point<decltype(cuStreamIsCapturing)> is_capturing{"cuStreamIsCapturing"};
+inline entry_point<decltype(cuDeviceTotalMem)> get_total_memory{"cuDeviceTotalMem"};
 inline entry_point<decltype(cuThreadExchangeStreamCaptureMode)> exchange_capture_mode{
     "cuThreadExchangeStreamCaptureMode"};
 

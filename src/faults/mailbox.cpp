@@ -1,5 +1,6 @@
 #include "faults/mailbox.hpp"
 
+#include "checks/shadow_jobs.hpp"
 #include "cuda/capture.hpp"
 #include "cuda/forever.hpp"
 #include "cuda/os.hpp"
@@ -141,7 +142,7 @@ void connect_mailbox(context_state& current) {
   for (const kernel_file& file : kernel_files()) {
     if (file.number < own.files_connected) continue;
     void* link = nullptr;
-    const cudaError_t status = file.find_link(&link);
+    const cudaError_t status = file.calls.find_link(&link);
     // A global buffer can be constructed before the runtime has heard of every file; the next call tries
     // again.
     const bool too_early = status == cudaErrorInvalidSymbol;
@@ -153,6 +154,7 @@ void connect_mailbox(context_state& current) {
     }
     check_cuda(status);
     check_cuda(current.copy_now(link, &own.route, sizeof own.route));
+    load_shadow_kernel(current, file);
     const std::lock_guard links_lock(own.links_mutex);
     own.unswept_links[file.number] = static_cast<file_link*>(link);
   }

@@ -1,19 +1,18 @@
-// The transfers that each `host_buffer` must outlive. Found by address, since a release view carries no id.
+// The devices whose transfers each `host_buffer` must outlive. It is found by address, since a release view
+// carries no id. An event for each transfer would say more, and would add half to the cost of a small one.
 #pragma once
 
-#include "cuda/marker.hpp"
+#include "records/streams.hpp"
 
 namespace cuguard::detail {
 
 void add_pinned(const std::byte* data, std::size_t bytes);
 void remove_pinned(const std::byte* data) noexcept;
 
-bool is_in_host_buffer(const std::byte* address);
+/// Comes before a transfer on `on`, in the current context, if the address may be in a `host_buffer`.
+void hold_if_pinned(const std::byte* address, const stream_ref& on);
 
-/// Records that the buffer around `address` is in use until `end`, a marker on the stream of that identity.
-void hold_pinned(const std::byte* address, unsigned long long stream, marker_ptr end);
-
-/// Waits for all such uses of the buffer that starts at `data`.
+/// Waits for each device that has had such a transfer of the buffer that starts at `data`.
 cudaError_t wait_for_pinned(const std::byte* data) noexcept;
 
 }  // namespace cuguard::detail

@@ -79,6 +79,12 @@ cudaError_t free_to_pool(void* memory, cudaStream_t stream) noexcept {
   return status;
 }
 
+bool has_pool(context_state& home) {
+  auto& own = home.part<pool_state>();
+  const std::lock_guard lock(own.mutex);
+  return own.pool != nullptr;
+}
+
 bool lacks_pools(context_state& home) { return home.part<pool_state>().unsupported; }
 
 std::size_t bytes_in_pool(context_state& home) {

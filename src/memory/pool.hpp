@@ -8,6 +8,8 @@ namespace cuguard::detail {
 /// `cudaErrorNotSupported` on a device that has no pools.
 cudaError_t allocate_from_pool(context_state& home, void** memory, std::size_t bytes, cudaStream_t stream);
 cudaError_t free_to_pool(void* memory, cudaStream_t stream) noexcept;
+/// Whether an allocation has made it.
+bool has_pool(context_state& home);
 /// True once an allocation has found that the device has none.
 bool lacks_pools(context_state& home);
 

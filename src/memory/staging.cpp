@@ -16,14 +16,18 @@
 namespace cuguard::detail {
 namespace {
 
-constexpr std::size_t chunk_bytes = std::size_t{1} << 20;
+constexpr std::size_t chunk_bytes = std::size_t{512} << 10;
 constexpr std::size_t chunks_per_thread = 2;  // One on the bus while the thread copies the other.
-constexpr std::size_t least_per_thread = 2 * chunk_bytes;
+constexpr std::size_t least_per_thread = std::size_t{2} << 20;
+/// Pinning a thread's chunks takes as long as staging saves on this much.
+constexpr std::size_t bytes_that_pay_for_a_thread = std::size_t{16} << 20;
 
 struct staging_lock : std::mutex {};
 
 /// Pinned memory, with room for one thread's chunks in each entry.
-struct staging_memory : std::vector<std::byte*> {};
+struct staging_memory : std::vector<std::byte*> {
+  std::atomic<std::size_t> bytes_copied{0};  // By the copies that could have been staged.
+};
 
 /// One copy, whose chunks the threads take in turn.
 class shared_copy {
@@ -85,10 +89,13 @@ class shared_copy {
 
 /// Grows the context's pinned memory to serve that many threads, and returns how many it does serve.
 std::size_t reserve_chunks(staging_memory& pinned_chunks, std::size_t threads) {
-  while (pinned_chunks.size() < threads) {
-    void* pinned = nullptr;
-    if (!succeeded(cudaHostAlloc(&pinned, chunks_per_thread * chunk_bytes, cudaHostAllocDefault))) break;
-    pinned_chunks.push_back(static_cast<std::byte*>(pinned));
+  constexpr std::size_t each = chunks_per_thread * chunk_bytes;
+  void* pinned = nullptr;
+  pinned_chunks.reserve(threads);
+  if (pinned_chunks.size() < threads &&
+      succeeded(cudaHostAlloc(&pinned, (threads - pinned_chunks.size()) * each, cudaHostAllocDefault))) {
+    for (auto* next = static_cast<std::byte*>(pinned); pinned_chunks.size() < threads; next += each)
+      pinned_chunks.push_back(next);
   }
   return std::min(threads, pinned_chunks.size());
 }
@@ -104,13 +111,18 @@ bool copy_staged(const staged_copy& copy, const work_stream& stream) {
   if (!home.alive() || device_attribute(cudaDevAttrPageableMemoryAccessUsesHostPageTables, home.device) != 0)
     return false;
 
+  // So a program that copies little never loses more than it gains. Pinning costs the emulator nothing.
+  auto& pinned_chunks = home.part<staging_memory>();
+  const std::size_t paid_for = (pinned_chunks.bytes_copied += copy.bytes) / bytes_that_pay_for_a_thread;
+  if (!runs_on_emulator()) threads = std::min(threads, paid_for / 2 * 2);
+  if (threads < 2) return false;
+
   const marker_ptr earlier_work = marker::place(home, stream.handle());
   if (earlier_work == nullptr) return false;
   check_cuda(earlier_work->wait());
 
   // One at a time bounds the threads and the pinned memory. Another caller brings a thread of its own anyway.
   const std::unique_lock lock(forever<staging_lock>(), std::try_to_lock);
-  auto& pinned_chunks = home.part<staging_memory>();
   threads = lock ? reserve_chunks(pinned_chunks, threads) : 0;
   if (threads < 2) return false;
 

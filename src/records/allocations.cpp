@@ -54,16 +54,20 @@ struct record_table {
   }
 
   /// The slot that has been retired longest, unless its free is still queued in some stream.
-  record* take_retired() {
-    std::unique_lock lock(mutex);
+  record* take_retired(std::unique_lock<std::mutex>& lock) {
     if (retired.size() <= history_length) return nullptr;
     record* const oldest = retired.front();
     retired.pop_front();
+    // The next one has long left the cache.
+    for (std::size_t line = 0; line < sizeof(record); line += 64)
+      __builtin_prefetch(reinterpret_cast<const char*>(retired.front()) + line, 1);
+    if (oldest->reusable_after == nullptr) return oldest;
+
     lock.unlock();
-    if (oldest->reusable_after == nullptr || oldest->reusable_after->passed()) return oldest;
+    const bool is_free = oldest->reusable_after->passed();
     lock.lock();
-    retired.push_back(oldest);
-    return nullptr;
+    if (!is_free) retired.push_back(oldest);
+    return is_free ? oldest : nullptr;
   }
 };
 
@@ -101,8 +105,8 @@ std::size_t slot_of(record_id id) noexcept { return id >> 32 & field; }
 
 record& reserve_record() {
   auto& table = forever<record_table>();
-  record* entry = table.take_retired();
-  const std::lock_guard lock(table.mutex);
+  std::unique_lock lock(table.mutex);
+  record* entry = table.take_retired(lock);
   if (entry == nullptr) {
     if (table.slots.size() > field) throw std::bad_alloc();
     entry = &table.slots.emplace_back();
@@ -115,6 +119,8 @@ record& reserve_record() {
   entry->home = nullptr;
   entry->on = {};
   entry->obtained = obtain::allocate;
+  entry->use = purpose::general;
+  entry->holds = contents::unknown;
   entry->owns_memory = true;
   entry->resource = nullptr;
   entry->adopted = entry->unverified = entry->made_in_capture = false;
@@ -129,6 +135,7 @@ void publish_record(record& entry) noexcept {
   entry.info.allocated = lasting(entry.info.allocated);
   entry.info.type = lasting(entry.info.type);
   entry.published = true;
+  entry.holds = contents::unknown;
   table.device_bytes += bytes_on_device(entry.info);
   // The record that it inherits from is about to end.
   if (entry.obtained != obtain::inherit)

@@ -13,15 +13,20 @@ namespace cuguard::detail {
 /// How a record came by its memory. It inherits that of a buffer which shrinks, whose old views go stale.
 enum class obtain { allocate, adopt, borrow, inherit };
 
+/// What is known to be in memory that no buffer has used since.
+enum class contents { unknown, poison, zeros };
+
 /// Its address is stable, and it is never destroyed: an ended one is kept for reports, and then reused.
 /// Once it is published, what changes does so under the lock of the table.
 struct record {
   record_id id = 0;
   buffer_info info;
   obtain obtained = obtain::allocate;
-  bool owns_memory = true;        // Until that is freed, or passed on to another record.
-  bool unverified = false;        // Borrowed memory that the driver did not know.
-  context_state* home = nullptr;  // Null for borrowed memory of which only the name is kept.
+  purpose use = purpose::general;
+  contents holds = contents::unknown;  // Before the record is published, and after it has ended.
+  bool owns_memory = true;             // Until that is freed, or passed on to another record.
+  bool unverified = false;             // Borrowed memory that the driver did not know.
+  context_state* home = nullptr;       // Null for borrowed memory of which only the name is kept.
 
   // Of adopted memory.
   bool adopted = false;

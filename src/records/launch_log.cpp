@@ -52,6 +52,21 @@ struct launch_log {
     return number;
   }
 
+  launch_info& add(const launch_info& launch) {
+    const std::uint32_t number = last_launch_number() % (captured_bit - 1) + 1;
+    last_number.store(number, std::memory_order_relaxed);
+    if (unsettled.size() >= (checks_are_on() ? most_unsettled : most_unsettled_in_release))
+      unsettled.pop_front();
+    unsettled.emplace_back(launch).number = number;
+    return unsettled.back();
+  }
+
+  static std::uint64_t count_submission() {
+    const std::uint64_t turn = submitted_launches() + 1;
+    submissions.store(turn, std::memory_order_release);
+    return turn;
+  }
+
   launch_info* find(std::uint32_t number) {
     const auto found = std::find_if(unsettled.rbegin(), unsettled.rend(),
                                     [&](const launch_info& l) { return l.number == number; });
@@ -80,46 +95,57 @@ std::string without_file_prefix(const std::string& name) {
   return name.substr(std::min(prefix.size() + digits + length + 2, name.size()));
 }
 
-}  // namespace
-
-const std::string& kernel_name(const kernel_ref& kernel) {
-  static const std::string& unknown = *new std::string;
+/// Null if the runtime cannot say.
+const std::string* look_up_name(const kernel_ref& kernel) {
   auto& log = forever<launch_log>();
   {
     const std::lock_guard lock(log.mutex);
     // Another library's kernel may now have the address of one that was unloaded.
     if (std::exchange(log.unloadings_seen, unloadings()) != unloadings()) log.name_at.clear();
-    if (const auto found = log.name_at.find(kernel.address); found != log.name_at.end())
-      return *found->second;
+    if (const auto found = log.name_at.find(kernel.address); found != log.name_at.end()) return found->second;
   }
   const char* name = nullptr;
   if (kernel.runtime.get_name(&name, kernel.address) != cudaSuccess) {
     kernel.runtime.clear_error();
-    return unknown;
+    return nullptr;
   }
   const std::lock_guard lock(log.mutex);
-  return *(log.name_at[kernel.address] = &*log.names.insert(without_file_prefix(name)).first);
+  return log.name_at[kernel.address] = &*log.names.insert(without_file_prefix(name)).first;
+}
+
+struct recent_name {
+  const void* kernel;
+  const std::string* name;
+  unsigned unloadings;
+};
+
+}  // namespace
+
+const std::string& kernel_name(const kernel_ref& kernel) {
+  thread_local recent_name recent[31];  // Spares most launches the lock.
+  recent_name& entry = recent[address_of(kernel.address) % std::size(recent)];
+  if (entry.kernel != kernel.address || entry.name == nullptr || entry.unloadings != unloadings())
+    entry = {kernel.address, look_up_name(kernel), unloadings()};
+  return entry.name != nullptr ? *entry.name : forever<std::string>();
 }
 
 std::uint32_t log_launch(const launch_info& launch) {
   auto& log = forever<launch_log>();
   const std::lock_guard lock(log.mutex);
-  if (launch.captured) return log.add_captured(launch);
+  return launch.captured ? log.add_captured(launch) : log.add(launch).number;
+}
 
-  const std::uint32_t number = last_launch_number() % (captured_bit - 1) + 1;
-  last_number.store(number, std::memory_order_relaxed);
-  if (log.unsettled.size() >= (checks_are_on() ? most_unsettled : most_unsettled_in_release))
-    log.unsettled.pop_front();
-  log.unsettled.emplace_back(launch).number = number;
-  return number;
+void log_submitted(const launch_info& launch) {
+  auto& log = forever<launch_log>();
+  const std::lock_guard lock(log.mutex);
+  log.add(launch).submission = launch_log::count_submission();
 }
 
 void mark_submitted(std::uint32_t number) {
   if ((number & captured_bit) != 0) return;
   auto& log = forever<launch_log>();
   const std::lock_guard lock(log.mutex);
-  const std::uint64_t turn = submitted_launches() + 1;
-  submissions.store(turn, std::memory_order_release);
+  const std::uint64_t turn = launch_log::count_submission();
   if (launch_info* const launch = log.find(number)) launch->submission = turn;
 }
 

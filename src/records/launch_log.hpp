@@ -14,6 +14,8 @@ const std::string& kernel_name(const kernel_ref& kernel);
 std::uint32_t log_launch(const launch_info& launch);
 /// For one that the runtime took. Only a wait that starts after this is sure to cover it.
 void mark_submitted(std::uint32_t number);
+/// Both in one step, for a launch whose kernel needs no number.
+void log_submitted(const launch_info& launch);
 /// For one that the runtime refused.
 void forget_launch(std::uint32_t number);
 

@@ -3,6 +3,7 @@
 #include "cuda/forever.hpp"
 #include "records/lasting_text.hpp"
 #include "report/messages.hpp"
+#include "report/settings.hpp"
 #include "report/warnings.hpp"
 
 #include <algorithm>
@@ -25,12 +26,11 @@ struct file_list {
 
 }  // namespace
 
-void add_source_file(const source_file& file, const char* name, bool checked,
-                     source_file::link_finder find_link) {
+void add_source_file(const source_file& file, const char* name, bool checked, file_calls calls) {
   auto& files = forever<file_list>();
   const std::lock_guard lock(files.mutex);
   if (checked) checked_seen = true;
-  if (find_link != nullptr) files.with_kernels.push_back({&file, loaded++, find_link});
+  if (calls.find_link != nullptr) files.with_kernels.push_back({&file, loaded++, calls});
 
   std::string& first = checked ? files.first_checked : files.first_release;
   if (!first.empty()) return;
@@ -48,6 +48,8 @@ void remove_source_file(const source_file& file) noexcept {
 }
 
 bool checks_are_on() noexcept { return checked_seen.load(std::memory_order_relaxed); }
+
+bool tracking_is_on() { return checks_are_on() && settings::tracks(); }
 
 unsigned kernel_files_loaded() noexcept { return loaded; }
 

@@ -8,12 +8,13 @@
 
 namespace cuguard::detail {
 
-void add_source_file(const source_file& file, const char* name, bool checked,
-                     source_file::link_finder find_link);
+void add_source_file(const source_file& file, const char* name, bool checked, file_calls calls);
 void remove_source_file(const source_file& file) noexcept;
 
 /// The library's one source for the build mode: whether any file of the program is a checked one.
 bool checks_are_on() noexcept;
+/// Whether those checks also follow what is alive, written and in use on each stream.
+bool tracking_is_on();
 
 /// Grows whenever a checked file with kernels is loaded.
 unsigned kernel_files_loaded() noexcept;
@@ -21,7 +22,7 @@ unsigned kernel_files_loaded() noexcept;
 struct kernel_file {
   const source_file* file;
   unsigned number;  // Counted from 0, in the order of loading.
-  source_file::link_finder find_link;
+  file_calls calls;
 };
 
 /// Those that are still loaded.

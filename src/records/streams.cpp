@@ -14,6 +14,7 @@ namespace cuguard::detail {
 namespace {
 
 std::atomic<bool> may_overlap{false};
+std::atomic<unsigned long long> streams_ended{0};
 
 struct stream_list {
   std::mutex mutex;
@@ -47,17 +48,28 @@ shared_stream::~shared_stream() {
     auto& list = forever<stream_list>();
     const std::lock_guard lock(list.mutex);
     list.streams.erase(this);
+    ++streams_ended;
   }
   if (!home.alive()) return;
   const context_scope scope = home.enter();
+  if (const auto hook = before_end.load()) hook(*this);
   check_later(cudaStreamDestroy(handle), "a stream's destructor");
 }
 
 void shared_stream::expect_alive(const stream_ref& on, site at) {
   if (on.owner_ == nullptr) return;
+  // Until some stream ends, this thread need not take the lock again for those that it has found alive.
+  thread_local std::pair<unsigned long long, unsigned long long> found_alive[8];
+  auto& remembered = found_alive[on.serial_ % std::size(found_alive)];
+  const std::pair asked(on.serial_, streams_ended.load());
+  if (remembered == asked) return;
+
   auto& list = forever<stream_list>();
   std::unique_lock lock(list.mutex);
-  if (list.streams.count(on.owner_) != 0 && on.owner_->serial == on.serial_) return;
+  if (list.streams.count(on.owner_) != 0 && on.owner_->serial == on.serial_) {
+    remembered = asked;
+    return;
+  }
   lock.unlock();
   raise(report_dead_stream(), at);
 }

@@ -25,6 +25,10 @@ struct shared_stream : std::enable_shared_from_this<shared_stream> {
     return on.owner_ != nullptr ? on.owner_->shared_from_this() : nullptr;
   }
 
+  static context_state* home_of(const stream_ref& on) {
+    return on.owner_ != nullptr ? &on.owner_->home : nullptr;
+  }
+
   static std::optional<int> device_of(const stream_ref& on) {
     return on.owner_ != nullptr ? std::optional(on.owner_->home.device) : std::nullopt;
   }
@@ -41,6 +45,8 @@ struct shared_stream : std::enable_shared_from_this<shared_stream> {
   site created;
   int priority = 0;  // Within the device's range.
   unsigned long long serial = 0;
+  /// Called in the stream's context, by whatever keeps memory for it.
+  std::atomic<void (*)(shared_stream&) noexcept> before_end{nullptr};
   std::shared_ptr<shared_stream> users_share;  // Held here so that the public header needs no <memory>.
 };
 

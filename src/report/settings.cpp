@@ -51,6 +51,15 @@ bool traps_on_fault() {
   return setting.text() == "trap";
 }
 
+bool tracks() {
+  static const bool on = [] {
+    static variable setting{"CUGUARD_TRACKING", "on or off", "on"};
+    if (setting.text() != "on" && setting.text() != "off") setting.complain();
+    return setting.text() != "off";
+  }();
+  return on;
+}
+
 std::chrono::seconds hang_limit() {
   static variable setting{"CUGUARD_HANG_SECONDS", "a number from 0 to 86400", "10"};
   return std::chrono::seconds(setting.number(86400));

@@ -12,6 +12,8 @@ enum class warning_policy { pass_on, raise, drop };
 warning_policy warnings();
 /// Whether CUGUARD_ON_FAULT is `trap`.
 bool traps_on_fault();
+/// Whether CUGUARD_TRACKING is `on`. It is read once.
+bool tracks();
 /// CUGUARD_HANG_SECONDS: how long after a fault the device has to finish its work. Zero for no limit.
 std::chrono::seconds hang_limit();
 /// CUGUARD_COPY_THREADS.

@@ -15,6 +15,13 @@ struct record;
 struct region;
 struct supply;
 
+/// What the library knows of how it will use a buffer that it makes itself.
+enum class purpose {
+  general,
+  overwritten,  // All of it, before anyone has a view.
+  temporary,    // By Thrust, through a raw pointer.
+};
+
 struct allocation_request {
   memory kind;
   label name;
@@ -25,6 +32,7 @@ struct allocation_request {
   const stream_ref* on = nullptr;
   memory_resource* resource = nullptr;  // Of pooled memory; null for the default one.
   std::size_t alignment = 1;            // What the resource must keep.
+  purpose use = purpose::general;
 };
 
 /// Why an owner holds nothing, for the report if it is used.

@@ -74,8 +74,8 @@ struct bounds {
   template <fault What>
   CUGUARD_INLINE void expect(bool ok, word index, word extent, word detail, site at) const {
     if (__builtin_expect(ok, true)) return;
-    CUGUARD_ON_DEVICE(
-        fail_and_exit<std::remove_cv_t<T>>(What, index, extent, detail, id(), header.provenance, at.file, at.line);)
+    CUGUARD_ON_DEVICE(fail_and_exit<std::remove_cv_t<T>>(What, index, extent, detail, id(), header.provenance,
+                                                         at.file, at.line);)
     CUGUARD_ON_HOST(throw_fault(What, index, extent, detail, id(), element_of<T>(), at);)
   }
 
@@ -101,8 +101,8 @@ struct bounds {
 
   CUGUARD_INLINE T& at(const subscript& i) const {
     expect_in_kernel(i.value, i.at);
-    CUGUARD_ON_DEVICE(
-        inspect<T>(i.is_plainly_within(size), header, address_of(base), static_cast<word>(i.value), size, i.at);)
+    CUGUARD_ON_DEVICE(inspect<T>(i.is_plainly_within(size), header, address_of(base),
+                                 static_cast<word>(i.value), size, i.at);)
     return base[i.value];
   }
 

@@ -11,6 +11,9 @@ namespace cuguard::detail {
 void check_host_access(record_id id, bool freed, const volatile void* address, bool writes, word index,
                        word extent, element type, site at);
 
+/// Whether no transfer in flight conflicts with the host's use of these bytes of a live buffer.
+bool is_clear_of_transfers(record_id id, const volatile void* first, std::size_t bytes, bool writes);
+
 /// The types of a random-access iterator, and the moves that follow from its `+=`.
 template <class Iterator, class T>
 class host_iterator_base {
@@ -92,6 +95,18 @@ class host_iterator : public host_iterator_base<host_iterator<T>, T> {
     return *this;
   }
 
+  /// The pointer, if the `n` elements from here on would all pass their checks. Otherwise null.
+  T* unchecked(access, std::size_t n, bool writes) const {
+    const auto first = static_cast<std::size_t>(offset_);
+    if (first > run_.size || n > run_.size - first) return nullptr;
+    const origin& from = run_.header.from;
+    const std::uint32_t key = key_of(from.id);
+    const std::uint32_t state = from.state != nullptr ? __atomic_load_n(from.state, __ATOMIC_RELAXED) : key;
+    const bool passes = state == key || (state < key && is_clear_of_transfers(from.id, run_.base + first,
+                                                                              n * sizeof(T), writes));
+    return passes ? run_.base + first : nullptr;
+  }
+
   friend std::ptrdiff_t operator-(const host_iterator& a, const host_iterator& b) {
     return (a.run_.base - b.run_.base) + (a.offset_ - b.offset_);
   }
@@ -137,6 +152,7 @@ class host_iterator : public host_iterator_base<host_iterator<T>, T> {
   operator T*() const { return position_; }
   T& operator*() const { return *position_; }
   T* operator->() const { return position_; }
+  T* unchecked(access, std::size_t, bool) const { return position_; }
 
   template <class I, if_integer<I> = 0>
   host_iterator& operator+=(I n) {

@@ -3,12 +3,11 @@
 
 #include <cuguard/detail/origin.hpp>
 #include <cuguard/detail/send_fault.hpp>
+#include <cuguard/detail/shadow_kernel.hpp>
 #include <cuguard/detail/thread.hpp>
 
 namespace cuguard::detail {
 
-/// What fresh memory holds: a NaN as a half, a bfloat16, a float or a double, and an unlikely integer.
-inline constexpr std::uint32_t poison = 0xFFFAFFC5;
 /// The bytes that one byte of shadow stands for.
 inline constexpr std::size_t word_bytes = sizeof poison;
 
@@ -96,14 +95,15 @@ __device__ CUGUARD_COLD void fail_access(word index, std::uintptr_t start, acces
 /// Only the failure itself is out of line. A call that returns would compile in half the time, but would keep
 /// its arguments in registers beside the kernel's own, and slow both kinds of access.
 template <class T, fault Unwritten = fault::unwritten>
-__device__ __forceinline__ void inspect(bool within, const view_header& view, std::uintptr_t start, word index,
-                                        word extent, site at) {
+__device__ __forceinline__ void inspect(bool within, const view_header& view, std::uintptr_t start,
+                                        word index, word extent, site at) {
   const history memory(view);
   if (__builtin_expect(memory.is_settled() && within, true)) return;
   const std::uint32_t key = key_of(view.from.id);
   const bool passes =
-      index < extent && (memory.state() == key || (memory.state() < key &&
-                                                   consult_shadow<T>(view.from.shadow, start + index * sizeof(T))));
+      index < extent &&
+      (memory.state() == key ||
+       (memory.state() < key && consult_shadow<T>(view.from.shadow, start + index * sizeof(T))));
   if (__builtin_expect(passes, true)) return;
   fail_access<std::remove_cv_t<T>, Unwritten>(index, start,
                                               {extent, view.from.id, view.provenance, at, memory.state()});

@@ -97,8 +97,13 @@ struct basic_mailbox {
   fault_message messages[Slots];
 };
 
+/// How many searches of a shadow may be queued at once. See shadow_kernel.hpp.
+inline constexpr unsigned search_slots = 64;
+
 /// In mapped host memory, so that it can be read while a kernel hangs, or after one has killed the context.
-using mailbox = basic_mailbox<mailbox_slots>;
+struct mailbox : basic_mailbox<mailbox_slots> {
+  std::uint32_t verdicts[search_slots];
+};
 
 struct fault_route {
   mailbox* box;

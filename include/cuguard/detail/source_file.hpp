@@ -4,15 +4,21 @@
 
 #include <cuguard/detail/config.hpp>
 #include <cuguard/detail/mailbox.hpp>
+#include <cuguard/detail/shadow_kernel.hpp>
 
 namespace cuguard::detail {
 
+/// What the library asks of a checked file with kernels, whose copy of the runtime may be a private one.
+struct file_calls {
+  /// Finds the file's link on the current device.
+  cudaError_t (*find_link)(void** link) = nullptr;
+  /// Null on the emulator.
+  cudaError_t (*start_shadow_kernel)(const shadow_job* job, unsigned blocks, cudaStream_t stream) = nullptr;
+};
+
 class source_file {
  public:
-  /// Finds the file's link on the current device.
-  using link_finder = cudaError_t (*)(void** link);
-
-  source_file(const char* name, bool checked, link_finder find_link) noexcept;
+  source_file(const char* name, bool checked, file_calls calls = {}) noexcept;
   source_file(const source_file&) = delete;
   source_file& operator=(const source_file&) = delete;
   ~source_file();
@@ -22,11 +28,16 @@ class source_file {
 #if defined(CUGUARD_BUILDING_LIBRARY)
 #elif CUGUARD_CHECKS && CUGUARD_KERNELS
 static __device__ file_link this_files_link;
-static const source_file this_file(__BASE_FILE__, true, [](void** link) {
+static cudaError_t find_this_files_link(void** link) {
   return cudaGetSymbolAddress(link, static_cast<const void*>(&this_files_link));
-});
+}
+#ifdef CUGUARD_EMULATOR
+static const source_file this_file(__BASE_FILE__, true, {find_this_files_link, nullptr});
 #else
-static const source_file this_file(__BASE_FILE__, CUGUARD_CHECKS, nullptr);
+static const source_file this_file(__BASE_FILE__, true, {find_this_files_link, start_shadow_kernel});
+#endif
+#else
+static const source_file this_file(__BASE_FILE__, CUGUARD_CHECKS);
 #endif
 
 }  // namespace cuguard::detail

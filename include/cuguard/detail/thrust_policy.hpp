@@ -30,11 +30,15 @@ class temporaries {
     return *instance;
   }
 
-  void* add(device_buffer<unsigned char> buffer) {
-    void* const memory = buffer.data();
+  void* add(std::size_t bytes, const stream_ref& on, site at) {
+    allocation_request request{memory::pooled, "Thrust temporary", element_of<unsigned char>(), at, bytes};
+    request.on = &on;
+    request.use = purpose::temporary;
+    allocation buffer(request);
+    void* const first = buffer.data();
     const std::lock_guard lock(mutex_);
-    live_.emplace(memory, std::move(buffer));
-    return memory;
+    live_.emplace(first, std::move(buffer));
+    return first;
   }
 
   void remove(const void* memory) {
@@ -45,7 +49,7 @@ class temporaries {
 
  private:
   std::mutex mutex_;
-  std::multimap<const void*, device_buffer<unsigned char>> live_;  // All empty buffers are at null.
+  std::multimap<const void*, allocation> live_;  // All empty buffers are at null.
 };
 
 /// Thrust finds the friends, and the two functions that follow the class, by argument-dependent lookup.
@@ -54,9 +58,7 @@ class policy : public thrust::cuda::execution_policy<policy> {
   policy() : policy({}, {}) {}
   policy(stream_ref on, site at) : on_(on), handle_(on.get()), at_(at) {}
 
-  void* allocate(std::size_t bytes) const {
-    return temporaries::all().add({"Thrust temporary", bytes, on_, at_});
-  }
+  void* allocate(std::size_t bytes) const { return temporaries::all().add(bytes, on_, at_); }
 
  private:
   friend __host__ __device__ cudaStream_t get_stream(const policy& p) { return p.handle_; }
