@@ -15,7 +15,7 @@ endif()
 
 add_subdirectory(src)
 include(cmake/cuguard-checks.cmake)
-if(PROJECT_IS_TOP_LEVEL AND CUGUARD_UNITY_BUILD)
+if(CUGUARD_UNITY_BUILD)
   foreach(target cuguard_core cuguard_emulator)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
     # In a batch, one file's local names meet the private names of another.

@@ -45,7 +45,7 @@ class liveness_check final : public check {
         what == fate::lost)
       return;
     cudaStream_t stream = what == fate::freed_in_stream ? entry.on.get() : nullptr;
-    const bool was_wiped = entry.holds == contents::poison;  // The kernel that did so also sets the state.
+    const bool was_wiped = entry.holds == contents::poisoned;  // The kernel that did so also sets the state.
     if (!was_wiped) try_twice([&] { return set_state(*entry.home, *found, key_of(entry.id) + 1, stream); });
     if (stream == nullptr) return;
     entry.reusable_after = marker::place(*entry.home, stream);

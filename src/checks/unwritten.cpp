@@ -36,7 +36,7 @@ class unwritten_check final : public check {
     const buffer_info& info = entry.info;
     const bool is_overwritten = entry.use == purpose::overwritten;
     if (!entry.adopted && entry.obtained != obtain::inherit && !is_overwritten &&
-        entry.holds != contents::poison)
+        entry.holds != contents::poisoned)
       fill_with_poison(entry);
     if (views.state == nullptr) return;
 
@@ -46,7 +46,7 @@ class unwritten_check final : public check {
     shadow_state& state = shadow_states().start(records_lock(), entry.id);
     state.entry = &entry;
     state.state_word = views.state;
-    block marks{nullptr, shadow_bytes(info), contents::zeros};
+    block marks{nullptr, shadow_bytes(info), contents::zeroed};
     state.wholly_written = is_overwritten || entry.obtained == obtain::adopt || info.is_shared_with_host() ||
                            address_of(info.data) % word_bytes != 0 ||
                            !succeeded(allocate_beside(entry, marks));
@@ -54,7 +54,7 @@ class unwritten_check final : public check {
     if (state.wholly_written) {
       check_cuda(set_state(*entry.home, views.state, key_of(entry.id), stream));
     } else {
-      if (marks.holds != contents::zeros) set_marks(entry, state.marks, words_in(info.bytes_in_use()), false);
+      if (marks.holds != contents::zeroed) set_marks(entry, state.marks, words_in(info.bytes_in_use()), false);
       views.shadow = address_of(state.marks) - address_of(info.data) / word_bytes;
     }
     state.poisoned = mark_end_of_poisoning(entry);
@@ -120,8 +120,8 @@ class unwritten_check final : public check {
     job.new_state = key_of(entry.id) + 1;
     job.words = reinterpret_cast<std::uint32_t*>(entry.info.data);
     if (enqueue_shadow_job(*entry.home, job, entry.on.get())) {
-      entry.holds = contents::poison;
-      marks.holds = contents::zeros;
+      entry.holds = contents::poisoned;
+      marks.holds = contents::zeroed;
     }
     check_later(free_beside(entry, marks, free_order::as_allocated), buffer_destructor);
   } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the next allocation does the work.

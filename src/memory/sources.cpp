@@ -48,7 +48,7 @@ cudaError_t allocate_memory(record& entry) {
   if (info.has_rows())
     return cudaMallocPitch(reinterpret_cast<void**>(&info.data), &info.pitch, info.cols * info.type.bytes,
                            info.rows);
-  block wanted{nullptr, padded_bytes(info), tracking_is_on() ? contents::poison : contents::unknown};
+  block wanted{nullptr, padded_bytes(info), tracking_is_on() ? contents::poisoned : contents::unknown};
   const cudaError_t status = allocate_beside(entry, wanted);
   info.data = wanted.data;
   entry.holds = wanted.holds;

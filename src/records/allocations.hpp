@@ -14,7 +14,7 @@ namespace cuguard::detail {
 enum class obtain { allocate, adopt, borrow, inherit };
 
 /// What is known to be in memory that no buffer has used since.
-enum class contents { unknown, poison, zeros };
+enum class contents { unknown, poisoned, zeroed };
 
 /// Its address is stable, and it is never destroyed: an ended one is kept for reports, and then reused.
 /// Once it is published, what changes does so under the lock of the table.

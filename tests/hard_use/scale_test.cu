@@ -11,6 +11,8 @@ __global__ void number_the_end(device_span<unsigned char> data, device_ptr<const
   data[i] = static_cast<unsigned char>(same[i] + threadIdx.x);
 }
 
+__global__ void bump(device_span<unsigned char> data, int i) { ++data[i]; }
+
 TEST(Scale, ABufferOfMoreThanTwoToThe32Elements) {
 #ifdef CUGUARD_EMULATOR
   GTEST_SKIP() << "too large for a machine that has no GPU";
@@ -28,7 +30,13 @@ TEST(Scale, ABufferOfMoreThanTwoToThe32Elements) {
   EXPECT_EQ(to_vector(b.subspan(n - 4, 4)), (std::vector<unsigned char>{1, 4, 2, 2}));
   EXPECT_EQ(load(b, 999), 2);
 
+  launch(bump, {1, 1}, b,
+         2'000'000'000);  // An `int` is within these bounds, though not below their low half.
+  EXPECT_EQ(load(b, 2'000'000'000), 2);
+
   if (CUGUARD_CHECKS) {
+    launch(bump, {1, 1}, b, -1);
+    EXPECT_REPORT(support::caught_by_waiting(), out_of_bounds, "index -1 of \"b\"");
     launch(support::write_at<unsigned char>, {1, 1}, b, n);
     EXPECT_REPORT(support::caught_by_waiting(), out_of_bounds, "index 4294968296 of \"b\" (4294968296 x");
   }

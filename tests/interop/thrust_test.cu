@@ -235,6 +235,25 @@ TEST(Thrust, TakesTemporariesFromTheDefaultResource) {
   EXPECT_EQ(to_vector(x), (ints{1, 2, 3}));
 }
 
+// The first few are from cudaMalloc, unless an earlier test has started the pool. So this has its own
+// process.
+TEST(ThrustDeathTest, KeepsItsFirstTemporariesUntilATrim) {
+  const auto run = [] {
+    auto policy = exec_policy();
+    const auto use_temporary = [&] {
+      int* const first = thrust::raw_pointer_cast(thrust::get_temporary_buffer<int>(policy, 1000).first);
+      cuguard::fill(cuguard::borrow("temporary", first, 1000), 1);
+      thrust::return_temporary_buffer(policy, first, 1000);
+      return cuguard::pool_bytes();
+    };
+    const std::size_t held = use_temporary();
+    const bool is_reused = held >= 1000 * sizeof(int) && use_temporary() == held;
+    cuguard::trim_pool();
+    std::exit(is_reused && cuguard::pool_bytes() == 0 ? 0 : 1);
+  };
+  EXPECT_EXIT(run(), testing::ExitedWithCode(0), "");
+}
+
 TEST(Thrust, GivesKernelsAViewOfAVector) {
   thrust::device_vector<int> v(3);
   cuguard::launch(support::iota<int>, cuguard::cover(v.size()), cuguard::view(v));

@@ -8,7 +8,7 @@ cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH toolkit)
 set(environment
   "CMAKE=${CMAKE_COMMAND}" "CPACK=${CMAKE_CPACK_COMMAND}" "CONFIG=$<CONFIG>" "BUILD=${PROJECT_BINARY_DIR}"
   "CXX=${CMAKE_CXX_COMPILER}" "NVCC=${CMAKE_CUDA_COMPILER}" "CUDAHOSTCXX=${CMAKE_CUDA_HOST_COMPILER}"
-  "TOOLKIT=${toolkit}" "LIBDIR=${CMAKE_INSTALL_LIBDIR}")
+  "TOOLKIT=${toolkit}" "LIBDIR=${CMAKE_INSTALL_LIBDIR}" "UNITY=${CUGUARD_UNITY_BUILD}")
 
 foreach(check installed archive subdirectory fetched library_alone nvcc_command)
   add_test(NAME package.${check} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/check.sh" ${check})

@@ -25,7 +25,8 @@ configure() {
 }
 
 build_project() {
-  configure -S "$here/project" "$@"
+  # Its objects must be those of this build, to be reused.
+  configure -S "$here/project" -DCUGUARD_UNITY_BUILD="$UNITY" "$@"
   "$CMAKE" --build build
 }
 
@@ -49,7 +50,7 @@ expect_no_tests() {
 }
 
 expect_optimised_library() {
-  grep -q -e '-O2 .*/src/api/allocation\.cpp"' build/compile_commands.json || fail "the library is not optimised"
+  grep -q -e '-O2 .*/src/checks/all\.cpp"' build/compile_commands.json || fail "the library is not optimised"
 }
 
 # The project sets no flags, so any warning, optimisation or definition on its files came from cuguard.

@@ -10,7 +10,7 @@ for word; do
 done
 built=$BUILD/src/${object##*/src/}
 
-# One file of each target is compiled for real, which proves its flags.
-if [[ ! -f $built || $object =~ /(stream|lanes|tokens)\.cpp\.o$ ]]; then exec "$@"; fi
+# A few files are compiled for real, which proves their flags.
+if [[ ! -f $built || $object =~ /(all|lanes|tokens)\.cpp\.o$ ]]; then exec "$@"; fi
 "$@" -E
 cp "$built" "$object"

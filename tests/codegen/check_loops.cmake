@@ -1,0 +1,18 @@
+# Checks that each of the EXPECTED products in PTX has an unrolled loop: eight loads with no branch between them.
+cmake_minimum_required(VERSION 3.25)
+file(READ "${PTX}" ptx)
+string(REGEX MATCHALL "entry [A-Za-z0-9_]+|ld\\.global\\.f32|bra|call" steps "${ptx}")
+list(JOIN steps " " steps)
+string(REPLACE "entry " ";" kernels "${steps}")
+list(FILTER kernels INCLUDE REGEX "^[A-Za-z0-9_]*product")
+
+list(LENGTH kernels found)
+if(NOT found EQUAL EXPECTED)
+  message(FATAL_ERROR "Expected ${EXPECTED} kernels, but found ${found}")
+endif()
+string(REPEAT " ld.global.f32" 8 unrolled)
+foreach(kernel IN LISTS kernels)
+  if(NOT kernel MATCHES "${unrolled}")
+    message(SEND_ERROR "Every loop of this kernel has checks:\n${kernel}")
+  endif()
+endforeach()
