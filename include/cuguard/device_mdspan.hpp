@@ -36,8 +36,7 @@ struct array_layout {
   std::size_t pitch = 0;  // In bytes, since the runtime's need not be a multiple of an element.
 
   CUGUARD_INLINE void expect_on_axis(std::size_t axis, std::size_t i, site at) const {
-    run.template expect<fault::axis>(i < extents[axis], i, extents[axis],
-                                     axis_detail(axis, Rank, address_of(run.base)), at);
+    run.expect_below(i, extents[axis], axis_detail(axis, Rank, address_of(run.base)), at);
   }
 
   /// Sets `run` for the extents and the pitch, within the allocation of `whole`.

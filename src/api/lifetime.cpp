@@ -71,8 +71,9 @@ void free_and_retire(record& entry, free_order order) noexcept {
 }
 
 void free_later(record& entry) noexcept try {
-  free_after_next_wait(*entry.home, entry.id,
-                       [&entry] { free_and_retire(entry, free_order::device_is_idle); });
+  // At the very next wait, however small it is, since it may keep its stream alive.
+  free_after_a_wait(*entry.home, entry.id, least_worth_freeing,
+                    [&entry] { free_and_retire(entry, free_order::device_is_idle); });
 } catch (const std::bad_alloc&) {
   entry.keeps_alive = nullptr;  // The memory stays allocated.
 }
@@ -163,7 +164,10 @@ void close_record(record& entry, ending how, site at) noexcept {
   }
 
   const context_scope scope = entry.home->enter();
-  const relaxed_capture relaxed;
+  const bool is_recycled = will_be_recycled(entry);
+  std::optional<relaxed_capture> relaxed;
+  if (checks_are_on() || !is_recycled)
+    relaxed.emplace();  // It would be a twentieth of a recycled buffer's cost.
   tell_checks(&check::freeing, entry);
   end_record(entry, how, at);
   // A graph can free only what it allocated.
@@ -172,7 +176,7 @@ void close_record(record& entry, ending how, site at) noexcept {
     if (entry.resource != nullptr) free_memory(entry, free_order::as_allocated);
     return free_later(entry);
   }
-  if (tracking_is_on() && will_be_recycled(entry)) tell_checks(&check::recycling, entry);
+  if (is_recycled) tell_checks(&check::recycling, entry);
   free_and_retire(entry, free_order::as_allocated);
 }
 

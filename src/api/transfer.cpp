@@ -112,7 +112,7 @@ cudaError_t enqueue_copy(const region& to, const region& from, const homes& home
   const std::size_t rows = is_dense(shape, type) ? 1 : shape.rows;
   const std::size_t width = shape.size() / rows * type.bytes;
   const auto side = [&](const region& r, std::optional<int> device) {
-    return copy_side{r.data, is_dense(r, type) ? width : r.pitch, device};
+    return copy_side{r.data, is_dense(r, type) ? width : r.pitch, device, !r.on_device};
   };
   return enqueue_copy(side(to, home.to), side(from, home.from), width, rows, stream);
 }

@@ -106,7 +106,8 @@ void shadow::note_finished() const {
   state(records).wholly_written = true;
   // A buffer that has ended may have left a free of its own there.
   if (is_reclaimed_early(entry()) && records.find_live(entry().id) != nullptr)
-    free_after_next_wait(home(), entry().id, [id = entry().id] { succeeded(cudaFree(take_marks(id))); });
+    free_after_a_wait(home(), entry().id, shadow_bytes(entry().info),
+                      [id = entry().id] { succeeded(cudaFree(take_marks(id))); });
 }
 
 void await_shadow_users(record_id id) noexcept {

@@ -54,7 +54,8 @@ class unwritten_check final : public check {
     if (state.wholly_written) {
       check_cuda(set_state(*entry.home, views.state, key_of(entry.id), stream));
     } else {
-      if (marks.holds != contents::zeroed) set_marks(entry, state.marks, words_in(info.bytes_in_use()), false);
+      if (marks.holds != contents::zeroed)
+        set_marks(entry, state.marks, words_in(info.bytes_in_use()), false);
       views.shadow = address_of(state.marks) - address_of(info.data) / word_bytes;
     }
     state.poisoned = mark_end_of_poisoning(entry);

@@ -17,7 +17,26 @@ struct idle_events {
   std::vector<cudaEvent_t>& of(timing kind) { return kind == timing::on ? timed : untimed; }
 };
 
+/// Waits for the whole device, counted from 1.
+struct device_waits {
+  std::atomic<std::uint64_t> begun{0};
+  std::atomic<std::uint64_t> ended{0};
+};
+
 }  // namespace
+
+cudaError_t marker::synchronize_device(context_state& current) noexcept try {
+  auto& waits = current.part<device_waits>();
+  const std::uint64_t number = ++waits.begun;
+  const cudaError_t status = cudaDeviceSynchronize();
+  // A green context waits only for its own streams.
+  CUcontext waited_for = nullptr;
+  driver::get_current_context(&waited_for);
+  if (status == cudaSuccess && waited_for == current.handle) waits.ended = number;
+  return status;
+} catch (const std::bad_alloc&) {
+  return cudaDeviceSynchronize();
+}
 
 marker_ptr marker::place(context_state& home, cudaStream_t stream, timing kind) noexcept try {
   auto& events = home.part<idle_events>();
@@ -36,8 +55,10 @@ marker_ptr marker::place(context_state& home, cudaStream_t stream, timing kind) 
             cudaEventCreateWithFlags(&event, kind == timing::on ? cudaEventDefault : cudaEventDisableTiming)))
       return nullptr;
   }
-  auto placed = std::make_shared<const marker>(home, event, kind);
-  return succeeded(cudaEventRecord(event, stream)) ? placed : nullptr;
+  const auto placed = std::make_shared<marker>(home, event, kind);
+  if (!succeeded(cudaEventRecord(event, stream))) return nullptr;
+  placed->first_covering_wait_ = home.part<device_waits>().begun + 1;
+  return placed;
 } catch (const std::bad_alloc&) {
   return nullptr;
 }
@@ -52,6 +73,7 @@ marker::~marker() {
 }
 
 bool marker::pending() const noexcept {
+  if (home_.part<device_waits>().ended >= first_covering_wait_) reached_ = true;
   if (reached_ || !home_.alive()) return false;
   const context_scope scope(home_.handle);
   const relaxed_capture relaxed;

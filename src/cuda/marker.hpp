@@ -17,6 +17,9 @@ class marker {
   static std::shared_ptr<const marker> place(context_state& home, cudaStream_t stream,
                                              timing kind = timing::off) noexcept;
 
+  /// `cudaDeviceSynchronize`. After it, the markers that were placed before need not ask the runtime.
+  static cudaError_t synchronize_device(context_state& current) noexcept;
+
   marker(context_state& home, cudaEvent_t event, timing kind) : home_(home), event_(event), kind_(kind) {}
   marker(const marker&) = delete;
   marker& operator=(const marker&) = delete;
@@ -40,6 +43,7 @@ class marker {
   context_state& home_;
   cudaEvent_t event_;
   timing kind_;
+  std::uint64_t first_covering_wait_ = 0;
   mutable std::atomic<bool> reached_{false};
 };
 

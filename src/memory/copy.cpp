@@ -8,7 +8,11 @@ cudaError_t enqueue_copy(const copy_side& to, const copy_side& from, std::size_t
                          const work_stream& stream) noexcept {
   // Only the peer calls reach a pool on another device, and only the others can be captured.
   if (!to.device || !from.device || *to.device == *from.device || stream.captured()) {
-    return rows == 1 ? cudaMemcpyAsync(to.data, from.data, width, cudaMemcpyDefault, stream.handle())
+    // Naming the direction spares the driver two look-ups.
+    const cudaMemcpyKind kind = to.device && from.is_on_host   ? cudaMemcpyHostToDevice
+                                : from.device && to.is_on_host ? cudaMemcpyDeviceToHost
+                                                               : cudaMemcpyDefault;
+    return rows == 1 ? cudaMemcpyAsync(to.data, from.data, width, kind, stream.handle())
                      : cudaMemcpy2DAsync(to.data, to.pitch, from.data, from.pitch, width, rows,
                                          cudaMemcpyDefault, stream.handle());
   }

@@ -11,6 +11,7 @@ struct copy_side {
   std::byte* data;
   std::size_t pitch;          // Not used for a single row.
   std::optional<int> device;  // If it is device memory.
+  bool is_on_host = false;
 };
 
 /// Queues a copy of `rows` runs of `width` bytes, between any two memory spaces or devices.

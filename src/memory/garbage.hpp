@@ -9,8 +9,12 @@
 
 namespace cuguard::detail {
 
-/// Has the next `synchronize_and_free_garbage` call `free`. Each allocation has at most one such call.
-void free_after_next_wait(context_state& home, record_id id, std::function<void()> free);
+/// A `cudaFree` takes as long as twenty launches, which is too much to spend on less memory than this.
+inline constexpr std::size_t least_worth_freeing = std::size_t{32} << 20;
+
+/// Has `synchronize_and_free_garbage` call `free`, once the `bytes` of all such calls are worth it. Each
+/// allocation has at most one.
+void free_after_a_wait(context_state& home, record_id id, std::size_t bytes, std::function<void()> free);
 void cancel_free(context_state& home, record_id id);
 
 /// `cudaDeviceSynchronize`, and then frees what had to wait for that.

@@ -58,6 +58,7 @@ cudaError_t recycle(const record& owner, const block& memory) noexcept {
     if (kept.cache.put(stream, memory)) return cudaSuccess;
     const std::optional<block> oldest = kept.cache.take_oldest(stream);
     lock.unlock();
+    const relaxed_capture relaxed;
     if (!oldest) return cudaFreeAsync(memory.data, owner.on.get());
     if (const cudaError_t status = cudaFreeAsync(oldest->data, owner.on.get())) return status;
   }

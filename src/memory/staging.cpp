@@ -16,11 +16,11 @@
 namespace cuguard::detail {
 namespace {
 
-constexpr std::size_t chunk_bytes = std::size_t{512} << 10;
+constexpr std::size_t chunk_bytes = std::size_t{1} << 20;
 constexpr std::size_t chunks_per_thread = 2;  // One on the bus while the thread copies the other.
-constexpr std::size_t least_per_thread = std::size_t{2} << 20;
+constexpr std::size_t least_per_thread = 2 * chunk_bytes;
 /// Pinning a thread's chunks takes as long as staging saves on this much.
-constexpr std::size_t bytes_that_pay_for_a_thread = std::size_t{16} << 20;
+constexpr std::size_t bytes_that_pay_for_a_thread = std::size_t{32} << 20;
 
 struct staging_lock : std::mutex {};
 
@@ -111,10 +111,10 @@ bool copy_staged(const staged_copy& copy, const work_stream& stream) {
   if (!home.alive() || device_attribute(cudaDevAttrPageableMemoryAccessUsesHostPageTables, home.device) != 0)
     return false;
 
-  // So a program that copies little never loses more than it gains. Pinning costs the emulator nothing.
+  // So a program that copies little pins nothing. Pinning costs the emulator nothing.
   auto& pinned_chunks = home.part<staging_memory>();
   const std::size_t paid_for = (pinned_chunks.bytes_copied += copy.bytes) / bytes_that_pay_for_a_thread;
-  if (!runs_on_emulator()) threads = std::min(threads, paid_for / 2 * 2);
+  if (!runs_on_emulator()) threads = std::min(threads, paid_for);
   if (threads < 2) return false;
 
   const marker_ptr earlier_work = marker::place(home, stream.handle());

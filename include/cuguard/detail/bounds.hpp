@@ -79,6 +79,15 @@ struct bounds {
     CUGUARD_ON_HOST(throw_fault(What, index, extent, detail, id(), element_of<T>(), at);)
   }
 
+  /// The same for the index of one axis, in a form that lets nvcc unroll a loop around it.
+  CUGUARD_INLINE void expect_below(std::size_t i, std::size_t extent, word axis, site at) const {
+    if (__builtin_expect(i < extent, true)) return;
+    CUGUARD_ON_DEVICE(
+        fail<std::remove_cv_t<T>>(fault::axis, i, extent, axis, id(), header.provenance, at.file, at.line);
+        this_thread::exit();)
+    CUGUARD_ON_HOST(throw_fault(fault::axis, i, extent, axis, id(), element_of<T>(), at);)
+  }
+
   CUGUARD_INLINE void expect_in_kernel([[maybe_unused]] std::ptrdiff_t i, [[maybe_unused]] site where) const {
     CUGUARD_ON_HOST(throw_host_access(base, i, size, id(), element_of<T>(), where);)
   }
@@ -191,6 +200,10 @@ struct bounds {
                              [[maybe_unused]] word extent, [[maybe_unused]] word detail,
                              [[maybe_unused]] site at) const {
     CUGUARD_ON_HOST(if (!ok) throw_fault(What, index, extent, detail, 0, element_of<T>(), at);)
+  }
+
+  CUGUARD_INLINE void expect_below(std::size_t i, std::size_t extent, word axis, site at) const {
+    expect<fault::axis>(i < extent, i, extent, axis, at);
   }
 
   CUGUARD_INLINE void expect_in_kernel([[maybe_unused]] std::ptrdiff_t i, [[maybe_unused]] site where) const {

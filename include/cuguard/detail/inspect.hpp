@@ -38,6 +38,7 @@ class history {
         state_(this_thread::read_state_if(is_kept_, view.from.state)),
         key_(key_of(view.from.id)) {}
 
+  __device__ __forceinline__ bool is_kept() const { return is_kept_ != 0; }
   /// Whether it is alive and all written, so that an access needs only its bounds check.
   __device__ __forceinline__ bool is_settled() const { return (is_kept_ == 0) | (state_ == key_); }
   /// See `origin::state`.
@@ -89,8 +90,8 @@ __device__ CUGUARD_COLD void fail_access(word index, std::uintptr_t start, acces
   fail<T>(c.judge(index, Unwritten), index, c.extent, start, c.id, c.provenance, c.at.file, c.at.line);
 }
 
-/// Comes before every access to element `index` of a run at `start`. `within` is a quick test, which may fail
-/// for an index that is within bounds.
+/// Comes before every access to element `index` of a run at `start`. `within` is what
+/// `subscript::is_plainly_within` says.
 ///
 /// Only the failure itself is out of line. A call that returns would compile in half the time, but would keep
 /// its arguments in registers beside the kernel's own, and slow both kinds of access.
@@ -100,11 +101,13 @@ __device__ __forceinline__ void inspect(bool within, const view_header& view, st
   const history memory(view);
   if (__builtin_expect(memory.is_settled() && within, true)) return;
   const std::uint32_t key = key_of(view.from.id);
-  const bool passes =
-      index < extent &&
-      (memory.state() == key ||
-       (memory.state() < key && consult_shadow<T>(view.from.shadow, start + index * sizeof(T))));
-  if (__builtin_expect(passes, true)) return;
+  // Where the compiler knows that neither holds, only the failure is left.
+  if (memory.is_kept() || extent > subscript::most_plain) {
+    const bool passes = (index < extent) & (memory.state() < key)
+                            ? consult_shadow<T>(view.from.shadow, start + index * sizeof(T))
+                            : (index < extent) & (memory.state() == key);
+    if (__builtin_expect(passes, true)) return;
+  }
   fail_access<std::remove_cv_t<T>, Unwritten>(index, start,
                                               {extent, view.from.id, view.provenance, at, memory.state()});
   this_thread::exit();

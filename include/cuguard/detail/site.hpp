@@ -32,6 +32,8 @@ __host__ __device__ inline __attribute__((noinline)) bool is_below_on_second_loo
 
 /// An index with the line that wrote it: `operator[]` can have no default argument, but its parameter can.
 struct subscript {
+  static constexpr std::size_t most_plain = 0x7FFFFFFF;
+
   std::ptrdiff_t value;
   site at;
   bool narrow;  // Whether 32 bits hold it, which a GPU compares in one instruction.
@@ -42,8 +44,8 @@ struct subscript {
     static_assert(std::is_integral_v<decltype(+i)>, "cuguard: an index must be an integer");
   }
 
-  /// True only if it is below `extent`, and always then unless that is beyond an `int`. This is the condition
-  /// of an `int` loop up to that extent, in which the compiler then drops the check.
+  /// True only if it is below `extent`, and always then unless that is above `most_plain`. This is the
+  /// condition of an `int` loop up to that extent, in which the compiler then drops the check.
   CUGUARD_INLINE constexpr bool is_plainly_within(std::size_t extent) const {
     const auto low = static_cast<int>(value);
     return narrow ? low >= 0 && low < static_cast<int>(extent) : static_cast<std::size_t>(value) < extent;
