@@ -71,8 +71,7 @@ void free_and_retire(record& entry, free_order order) noexcept {
 }
 
 void free_later(record& entry) noexcept try {
-  // At the very next wait, however small it is, since it may keep its stream alive.
-  free_after_a_wait(*entry.home, entry.id, least_worth_freeing,
+  free_after_a_wait(*entry.home, entry.id, at_next_wait,
                     [&entry] { free_and_retire(entry, free_order::device_is_idle); });
 } catch (const std::bad_alloc&) {
   entry.keeps_alive = nullptr;  // The memory stays allocated.

@@ -52,7 +52,7 @@ class all_written_check final : public check {
     for (context_state* c = newest_state(); c != nullptr; c = c->older) collect_verdicts(*c);
     for (const record_id id : take_due()) {
       const auto memory = shadow::tracked(id);
-      if (memory && is_found_written(*memory, 0, memory->bytes())) memory->finish();
+      if (memory && is_found_written(*memory, 0, memory->bytes())) memory->finish_searched(false);
     }
   }
 

@@ -91,22 +91,30 @@ void shadow::track_from(std::size_t offset) const {
 }
 
 void shadow::finish(cudaStream_t stream) const {
-  if (home().alive()) {
-    check_cuda(set_state(home(), state_word(), key_of(entry().id), stream));
-    // The buffer's own stream may have yet to lower the state.
-    const bool may_be_lowered = entry().info.is_stream_ordered() && state(records_lock()).tracked_again;
-    if (may_be_lowered && stream != entry().on.get() && !is_capturing(entry().on.get()))
-      check_cuda(set_state(home(), state_word(), key_of(entry().id), entry().on.get()));
-  }
-  note_finished();
+  tell_kernels(stream);
+  stop_tracking(at_next_wait);
 }
 
-void shadow::note_finished() const {
+void shadow::finish_searched(bool kernels_know) const {
+  if (!kernels_know) tell_kernels(nullptr);
+  stop_tracking(shadow_bytes(entry().info));
+}
+
+void shadow::tell_kernels(cudaStream_t stream) const {
+  if (!home().alive()) return;
+  check_cuda(set_state(home(), state_word(), key_of(entry().id), stream));
+  // The buffer's own stream may have yet to lower the state.
+  const bool may_be_lowered = entry().info.is_stream_ordered() && state(records_lock()).tracked_again;
+  if (may_be_lowered && stream != entry().on.get() && !is_capturing(entry().on.get()))
+    check_cuda(set_state(home(), state_word(), key_of(entry().id), entry().on.get()));
+}
+
+void shadow::stop_tracking(std::size_t weight_of_marks) const {
   const records_lock records;
   state(records).wholly_written = true;
   // A buffer that has ended may have left a free of its own there.
   if (is_reclaimed_early(entry()) && records.find_live(entry().id) != nullptr)
-    free_after_a_wait(home(), entry().id, shadow_bytes(entry().info),
+    free_after_a_wait(home(), entry().id, weight_of_marks,
                       [id = entry().id] { succeeded(cudaFree(take_marks(id))); });
 }
 

@@ -74,13 +74,17 @@ class shadow {
   void track_from(std::size_t offset) const;
   /// Tells kernels that all is written, in the order of `stream` or with none at once.
   void finish(cudaStream_t stream = nullptr) const;
-  /// For a buffer whose kernels have been told that.
-  void note_finished() const;
+  /// The same for one that a search has found written, and may have told them of. Its marks are freed in no
+  /// hurry, since that would land among the program's launches.
+  void finish_searched(bool kernels_know) const;
 
  private:
   struct leave {
     void operator()(shadow_state* state) const noexcept;
   };
+
+  void tell_kernels(cudaStream_t stream) const;
+  void stop_tracking(std::size_t weight_of_marks) const;
 
   explicit shadow(shadow_state& state) : state_(&state), marks_(state.marks) {}
   static std::optional<shadow> find(record_id id, bool (*wanted)(const shadow_state&));

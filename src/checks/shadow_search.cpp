@@ -71,8 +71,7 @@ void collect_verdicts(context_state& home) {
     const queued_search search = own.queued[slot];
     if (search.id == 0 || verdict_in(home, slot) == undecided) continue;
     const auto memory = verdict_in(home, slot) == all_marked ? shadow::tracked(search.id) : std::nullopt;
-    if (memory && memory->bytes() == search.bytes)
-      search.sets_state ? memory->note_finished() : memory->finish();
+    if (memory && memory->bytes() == search.bytes) memory->finish_searched(search.sets_state);
     own.queued[slot] = {};
     --own.outstanding;
   }

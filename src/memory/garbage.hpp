@@ -9,8 +9,10 @@
 
 namespace cuguard::detail {
 
-/// A `cudaFree` takes as long as twenty launches, which is too much to spend on less memory than this.
+/// A `cudaFree` takes as long as twenty launches. So what can wait does so until there is this much.
 inline constexpr std::size_t least_worth_freeing = std::size_t{32} << 20;
+/// The weight of what cannot.
+inline constexpr std::size_t at_next_wait = least_worth_freeing;
 
 /// Has `synchronize_and_free_garbage` call `free`, once the `bytes` of all such calls are worth it. Each
 /// allocation has at most one.
