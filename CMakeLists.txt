@@ -4,8 +4,10 @@ project(cuguard VERSION 1.1.0 DESCRIPTION "Checked device memory for CUDA C++" L
 set(CUGUARD_CHECKS "" CACHE STRING "ON or OFF for all that links cuguard; empty follows NDEBUG")
 option(CUGUARD_INSTALL "Add cuguard to what `cmake --install` installs" ${PROJECT_IS_TOP_LEVEL})
 
-set(oldest_toolkit 12.9)
-find_package(CUDAToolkit ${oldest_toolkit} REQUIRED GLOBAL)
+include(cmake/cuguard-toolkit.cmake)
+if(_cuguard_cuda_problem)
+  message(FATAL_ERROR "${_cuguard_cuda_problem}")
+endif()
 find_package(Threads REQUIRED GLOBAL)
 include(cmake/cuguard-emulator.cmake)
 

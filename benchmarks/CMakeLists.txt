@@ -21,6 +21,9 @@ add_custom_target(run_emulator_checks
   USES_TERMINAL VERBATIM)
 
 # The programs that run.py runs on a GPU.
+if(NOT has_nvcc)
+  return()
+endif()
 add_custom_target(benchmarks)
 add_subdirectory(kernels)
 

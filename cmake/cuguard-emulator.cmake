@@ -10,12 +10,6 @@ include("${CMAKE_CURRENT_LIST_DIR}/cuguard-twin.cmake")
 
 option(CUGUARD_EMULATOR_CHECKS "Check each access of an emulated kernel" ON)
 
-# The functions may be called from a directory that cannot see CUDA::toolkit.
-block()
-  get_target_property(toolkit CUDA::toolkit INTERFACE_INCLUDE_DIRECTORIES)
-  set_property(GLOBAL PROPERTY _cuguard_toolkit_headers ${toolkit})
-endblock()
-
 # A file has one language per directory, and a real CUDA target may use the same .cu file. So an emulated
 # target lists a generated C++ file in its place.
 function(_cuguard_stand_in target cuda_file result)
@@ -84,11 +78,6 @@ function(_cuguard_emulate target scope)
   # kernels that nvcc compiled.
   target_link_options(${target} ${scope}
                       "LINKER:--push-state,--no-as-needed,$<TARGET_FILE:cuguard::emulator>,--pop-state")
-
-  # Since CUDA 13, Thrust and libcu++ have a directory of their own, which nvcc searches unasked.
-  get_property(toolkit GLOBAL PROPERTY _cuguard_toolkit_headers)
-  list(TRANSFORM toolkit APPEND /cccl)
-  target_include_directories(${target} SYSTEM PRIVATE ${toolkit})
 
   # The rewriter goes first, so that a launcher such as ccache sees the rewritten file.
   get_property(launcher TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER)

@@ -17,15 +17,22 @@ install(EXPORT cuguard-targets NAMESPACE cuguard:: DESTINATION "${package_direct
 
 configure_file(cmake/cuguard-config.cmake.in package/cuguard-config.cmake @ONLY)
 write_basic_package_version_file(package/cuguard-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(FILES cmake/cuguard-checks.cmake cmake/cuguard-emulator.cmake
+install(FILES cmake/cuguard-checks.cmake cmake/cuguard-emulator.cmake cmake/cuguard-toolkit.cmake
               cmake/cuguard-twin.cmake cmake/cuguard-twin-settings.cmake
               "${PROJECT_BINARY_DIR}/package/cuguard-config.cmake"
               "${PROJECT_BINARY_DIR}/package/cuguard-config-version.cmake"
         DESTINATION "${package_directory}")
 
+# Its paths are relative to itself too.
+foreach(directory BINDIR INCLUDEDIR)
+  file(RELATIVE_PATH to_${directory} "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_${directory}}")
+endforeach()
+configure_file(cmake/cuguard.pc.in package/cuguard.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/package/cuguard.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)
-  set(CPACK_SYSTEM_NAME "cuda${CUDAToolkit_VERSION_MAJOR}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}")
+  set(CPACK_SYSTEM_NAME "cuda${_cuguard_cuda_major}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}")
   set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
   set(CPACK_SOURCE_GENERATOR TGZ)
   set(CPACK_SOURCE_IGNORE_FILES "/\\.git/" "^${PROJECT_SOURCE_DIR}/build")

@@ -1,10 +1,13 @@
-add_subdirectory(all_reduce)
 add_subdirectory(demo)
 add_subdirectory(particles)
-add_subdirectory(pytorch)
 add_subdirectory(stories)
 
 include(common/application.cmake)
 add_subdirectory(heat)
 add_subdirectory(pipeline)
 add_subdirectory(transformer)
+
+if(has_nvcc)
+  add_subdirectory(all_reduce)
+  add_subdirectory(pytorch)
+endif()

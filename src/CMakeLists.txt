@@ -17,7 +17,7 @@ target_compile_features(cuguard_core PUBLIC cxx_std_17)
 target_compile_definitions(cuguard_core PRIVATE CUGUARD_BUILDING_LIBRARY)
 target_compile_options(cuguard_core PRIVATE $<$<CONFIG:>:-O2>)
 target_include_directories(cuguard_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
-target_link_libraries(cuguard_core PUBLIC CUDA::toolkit PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(cuguard_core PUBLIC _cuguard_cuda_headers PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 # The same with the real runtime: the static one, unless the user's target asks for the shared one.
 add_library(cuguard INTERFACE)

@@ -6,6 +6,10 @@
 #include <cuguard/device_mdspan.hpp>
 #include <cuguard/stream.hpp>
 
+#if !CUGUARD_CUDA_12_6
+#error "cuguard: <cuguard/cccl.hpp> needs the libcu++ of CUDA 12.6 or later"
+#endif
+
 #include <cuda/std/array>
 #include <cuda/std/mdspan>
 #include <cuda/std/span>

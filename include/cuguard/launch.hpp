@@ -24,12 +24,25 @@ struct kernel_ref {
   const runtime_calls& runtime;
 };
 
+/// Asks the driver, which can say from version 545 on.
+cudaError_t get_name_from_driver(const char** name, cudaFunction_t kernel);
+
+static inline cudaError_t get_kernel_name(const char** name, const void* kernel) {
+#if CUGUARD_CUDA_12_3 || defined(CUGUARD_EMULATOR)
+  return ::cudaFuncGetName(name, kernel);
+#else
+  cudaFunction_t function = nullptr;
+  const cudaError_t status = ::cudaGetFuncBySymbol(&function, kernel);
+  return status == cudaSuccess ? get_name_from_driver(name, function) : status;
+#endif
+}
+
 /// The runtime that the calling file is linked to. Static for the same reason as `launch`.
 static inline const runtime_calls& callers_runtime() {
   static const runtime_calls calls{&::cudaLaunchKernel,
                                    &::cudaLaunchKernelExC,
                                    &::cudaFuncGetAttributes,
-                                   &::cudaFuncGetName,
+                                   &get_kernel_name,
                                    &::cudaOccupancyMaxActiveBlocksPerMultiprocessor,
                                    &::cudaOccupancyMaxActiveClusters,
                                    &::cudaOccupancyMaxPotentialClusterSize,

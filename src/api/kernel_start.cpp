@@ -1,5 +1,6 @@
 #include "api/kernel_start.hpp"
 
+#include "cuda/os.hpp"
 #include "cuda/runtime.hpp"
 #include "records/source_files.hpp"
 #include "report/launch_messages.hpp"
@@ -62,6 +63,13 @@ occupancy measure_occupancy(const kernel_ref& kernel, launch_info launch) {
 }
 
 }  // namespace
+
+cudaError_t get_name_from_driver(const char** name, cudaFunction_t kernel) {
+  // A runtime gives out only the functions that are as old as itself.
+  static const auto get_name = reinterpret_cast<CUresult (*)(const char**, CUfunction)>(
+      os::find_loaded_function("libcuda.so.1", "cuFuncGetName"));
+  return get_name != nullptr ? static_cast<cudaError_t>(get_name(name, kernel)) : cudaErrorNotSupported;
+}
 
 bool device_supports_grouping(const launch_info& launch) noexcept {
   const bool needs_clusters = launch.cluster.x > 1 || launch.cluster.y > 1 || launch.cluster.z > 1;

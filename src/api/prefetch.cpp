@@ -9,7 +9,7 @@ namespace {
 
 /// `device` may be `cudaCpuDeviceId`.
 cudaError_t enqueue_prefetch(const void* data, std::size_t bytes, int device, cudaStream_t stream) {
-#if CUDART_VERSION >= 13000
+#if CUGUARD_CUDA_13
   cudaMemLocation location{};
   location.type = device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice;
   location.id = device == cudaCpuDeviceId ? 0 : device;

@@ -1,14 +1,23 @@
-// The calls of CUDA's driver API that the runtime has no form of, or only a slower one. They are found
-// through the runtime, so that nothing has to link the driver. None creates a context, or touches the
+// The calls of CUDA's driver API that the runtime has no form of, or only a slower or newer one. They are
+// found through the runtime, so that nothing has to link the driver. None creates a context, or touches the
 // thread's last error.
 #pragma once
 
 #include <cuda.h>
-#include <cuda_runtime_api.h>
+#include <cuguard/detail/toolkit.hpp>
 
 #include <atomic>
 
 namespace cuguard::detail::driver {
+
+/// Finds the form that the function had in CUDA 12.0.
+inline cudaError_t find(const char* name, void** function) noexcept {
+#if CUGUARD_CUDA_13
+  return cudaGetDriverEntryPointByVersion(name, function, 12000, cudaEnableLegacyStream, nullptr);
+#else
+  return cudaGetDriverEntryPoint(name, function, cudaEnableLegacyStream, nullptr);
+#endif
+}
 
 template <class Function>
 class entry_point {
@@ -20,9 +29,7 @@ class entry_point {
   cudaError_t operator()(Arguments... arguments) noexcept {
     void* function = function_.load(std::memory_order_relaxed);
     if (function == nullptr) {
-      constexpr unsigned version = 12000;
-      const cudaError_t status =
-          cudaGetDriverEntryPointByVersion(name_, &function, version, cudaEnableLegacyStream, nullptr);
+      const cudaError_t status = find(name_, &function);
       if (status != cudaSuccess) return cudaGetLastError();
       if (function == nullptr) return cudaErrorNotSupported;
       function_.store(function, std::memory_order_relaxed);
@@ -46,6 +53,10 @@ inline entry_point<decltype(cuMemsetD16Async)> set_16_bits{"cuMemsetD16Async"};
 inline entry_point<decltype(cuMemsetD32Async)> set_32_bits{"cuMemsetD32Async"};
 inline entry_point<decltype(cuStreamIsCapturing)> is_capturing{"cuStreamIsCapturing"};
 inline entry_point<decltype(cuDeviceTotalMem)> get_total_memory{"cuDeviceTotalMem"};
+inline entry_point<decltype(cuLibraryLoadData)> load_library{"cuLibraryLoadData"};
+inline entry_point<decltype(cuLibraryGetKernel)> get_kernel{"cuLibraryGetKernel"};
+inline entry_point<decltype(cuKernelGetFunction)> get_function{"cuKernelGetFunction"};
+inline entry_point<decltype(cuLaunchKernel)> launch{"cuLaunchKernel"};
 inline entry_point<decltype(cuThreadExchangeStreamCaptureMode)> exchange_capture_mode{
     "cuThreadExchangeStreamCaptureMode"};
 

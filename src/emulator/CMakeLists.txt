@@ -22,8 +22,7 @@ cmake_path(SET public_headers NORMALIZE "${CMAKE_CURRENT_SOURCE_DIR}/../../inclu
 target_include_directories(cuguard_emulator PUBLIC "$<BUILD_INTERFACE:${public_headers}>")
 # These shadow the toolkit's headers, so they come before it.
 target_include_directories(cuguard_emulator INTERFACE "$<BUILD_INTERFACE:${public_headers}/cuguard/emulator/toolkit>")
-# CUDA::toolkit is the headers alone.
-target_link_libraries(cuguard_emulator PUBLIC CUDA::toolkit Threads::Threads)
+target_link_libraries(cuguard_emulator PUBLIC _cuguard_cuda_headers Threads::Threads)
 
 # The names of the entry points must not depend on the enclosing project's choice of default stream.
 target_compile_options(cuguard_emulator PRIVATE -UCUDA_API_PER_THREAD_DEFAULT_STREAM -fno-semantic-interposition)

@@ -10,15 +10,15 @@ namespace {
 
 struct loaded_kernel {
   std::atomic<bool> wanted{false};
-  std::atomic<cudaKernel_t> kernel{nullptr};
+  std::atomic<CUkernel> kernel{nullptr};
 };
 
-cudaKernel_t load_kernel() {
-  cudaLibrary_t library = nullptr;
-  cudaKernel_t kernel = nullptr;
-  const bool loaded =
-      succeeded(cudaLibraryLoadData(&library, repeat_kernel_ptx, nullptr, nullptr, 0, nullptr, nullptr, 0)) &&
-      succeeded(cudaLibraryGetKernel(&kernel, library, "cuguard_repeat"));
+CUkernel load_kernel() {
+  CUlibrary library = nullptr;
+  CUkernel kernel = nullptr;
+  const bool loaded = driver::load_library(&library, repeat_kernel_ptx, nullptr, nullptr, 0U, nullptr,
+                                           nullptr, 0U) == cudaSuccess &&
+                      driver::get_kernel(&kernel, library, "cuguard_repeat") == cudaSuccess;
   return loaded ? kernel : nullptr;
 }
 
@@ -34,15 +34,15 @@ void load_wanted_repeat_kernel() {
   context_state* const home = find_current_state();
   if (home == nullptr || !home->part<loaded_kernel>().wanted.exchange(false)) return;
   static const auto kernel = load_kernel();
-  cudaFuncAttributes attributes{};
-  if (kernel != nullptr && succeeded(cudaFuncGetAttributes(&attributes, kernel)))
+  CUfunction in_this_context = nullptr;
+  if (kernel != nullptr && driver::get_function(&in_this_context, kernel) == cudaSuccess)
     home->part<loaded_kernel>().kernel = kernel;
 }
 
 bool enqueue_repeat(std::byte* data, std::size_t period, std::size_t units, cudaStream_t stream) {
   context_state* const home = find_current_state();
   if (home == nullptr) return false;
-  cudaKernel_t kernel = home->part<loaded_kernel>().kernel;
+  CUkernel kernel = home->part<loaded_kernel>().kernel;
   if (kernel == nullptr) home->part<loaded_kernel>().wanted = true;
   const std::size_t threads = repeat_threads(period, units);
   if (kernel == nullptr || threads > INT32_MAX || !is_reachable(data)) return false;
@@ -50,8 +50,9 @@ bool enqueue_repeat(std::byte* data, std::size_t period, std::size_t units, cuda
   auto period_argument = static_cast<unsigned>(period);
   auto stride = static_cast<unsigned>(threads);
   void* arguments[] = {static_cast<void*>(&data), &units, &period_argument, &stride};
-  return succeeded(cudaLaunchKernel(kernel, (stride + repeat_block - 1) / repeat_block, repeat_block,
-                                    arguments, 0, stream));
+  const unsigned blocks = (stride + repeat_block - 1) / repeat_block;
+  return driver::launch(reinterpret_cast<CUfunction>(kernel), blocks, 1U, 1U, repeat_block, 1U, 1U, 0U,
+                        stream, arguments, nullptr) == cudaSuccess;
 }
 
 }  // namespace cuguard::detail

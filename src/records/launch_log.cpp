@@ -105,8 +105,9 @@ const std::string* look_up_name(const kernel_ref& kernel) {
     if (const auto found = log.name_at.find(kernel.address); found != log.name_at.end()) return found->second;
   }
   const char* name = nullptr;
-  if (kernel.runtime.get_name(&name, kernel.address) != cudaSuccess) {
-    kernel.runtime.clear_error();
+  if (const cudaError_t status = kernel.runtime.get_name(&name, kernel.address); status != cudaSuccess) {
+    // The driver leaves no error of its own there, and the user's must stay.
+    if (status != cudaErrorNotSupported) kernel.runtime.clear_error();
     return nullptr;
   }
   const std::lock_guard lock(log.mutex);

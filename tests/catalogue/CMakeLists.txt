@@ -13,6 +13,10 @@ cuguard_add_suite(catalogue
   unwritten_test.cu)
 cuguard_also_trust_launch(catalogue)
 
+if(NOT has_nvcc)
+  return()
+endif()
+
 # Its kernel is compiled for a GPU that is not the one present.
 add_executable(wrong_architecture wrong_architecture.cu)
 target_link_libraries(wrong_architecture PRIVATE cuguard::cuguard)

@@ -8,7 +8,10 @@
 #
 # Each file is also compiled with no mistake switched on, as the twin of all its cases.
 set(includes -I${PROJECT_SOURCE_DIR}/include)
-list(TRANSFORM CUDAToolkit_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE toolkit_includes)
+set(variants emulated)
+if(has_nvcc)
+  list(APPEND variants checked release)
+endif()
 
 # With -c, nvcc runs its host front end first and stops there on an error, as it does for a user.
 set(nvcc ${CMAKE_CUDA_COMPILER} -std=c++17 --extended-lambda ${includes})
@@ -18,11 +21,11 @@ endif()
 set(compiler_checked ${nvcc} -DCUGUARD_CHECKS=1)
 set(compiler_release ${nvcc} -DCUGUARD_CHECKS=0)
 set(compiler_emulated $<TARGET_FILE:cuguard::rewriter> ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only
-                      -DCUGUARD_EMULATOR ${includes} ${toolkit_includes})
+                      -DCUGUARD_EMULATOR ${includes} -isystem${_cuguard_cuda_include})
 
 # An empty `mistake` stands for the twin.
 function(add_compile_tests name source mistake)
-  foreach(variant checked release emulated)
+  foreach(variant IN LISTS variants)
     set(test compile_fail.${name}.${variant})
     add_test(NAME ${test} COMMAND ${CMAKE_COMMAND}
       "-DCOMPILER=${compiler_${variant}}"

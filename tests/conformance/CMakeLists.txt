@@ -10,6 +10,10 @@ cuguard_discover_tests(conformance emulated)
 # Thrust's device_reference binds a reference to a null pointer, and CUB under-aligns the storage of its scans.
 target_compile_options(conformance_emulated PRIVATE -fno-sanitize=null,alignment)
 
+if(NOT has_nvcc)
+  return()
+endif()
+
 # On a card the tests of cuBLAS need that library, so they are a program of their own.
 list(FILTER sources EXCLUDE REGEX "/cublas_test\\.cu$")
 if(TARGET CUDA::cublas)

@@ -1,3 +1,5 @@
 cuguard_add_suite(devices devices_test.cu VARIANTS checked emulated
                   EMULATED_PROPERTIES ENVIRONMENT CUGUARD_EMULATOR_DEVICES=2)
-set_tests_properties(devices.checked PROPERTIES SKIP_REGULAR_EXPRESSION "needs two devices")
+if(has_nvcc)
+  set_tests_properties(devices.checked PROPERTIES SKIP_REGULAR_EXPRESSION "needs two devices")
+endif()

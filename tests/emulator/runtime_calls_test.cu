@@ -94,7 +94,7 @@ TEST(Replay, AMissingEdgeShowsAndACycleIsRefused) {
   EXPECT_EQ(digits.read(), ints{21});
   cudaGraphExecDestroy(executable);
 
-#if CUDART_VERSION >= 13000
+#if CUGUARD_CUDA_13
   nodes[2] = nodes[0];
   EXPECT_EQ(cudaGraphAddDependencies(graph, nodes, nodes + 1, nullptr, 2), cudaSuccess);
   EXPECT_EQ(cudaGraphInstantiateWithFlags(&executable, graph), cudaErrorInvalidValue);

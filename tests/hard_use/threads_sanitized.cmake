@@ -24,7 +24,7 @@ target_compile_definitions(sanitized_core PRIVATE CUGUARD_BUILDING_LIBRARY)
 target_include_directories(sanitized_core PRIVATE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
 target_compile_options(sanitized_core PUBLIC -fsanitize=thread -O0 -g1 PRIVATE -w)
 target_link_options(sanitized_core INTERFACE -fsanitize=thread)
-target_link_libraries(sanitized_core PRIVATE CUDA::toolkit ${CMAKE_DL_LIBS})
+target_link_libraries(sanitized_core PRIVATE _cuguard_cuda_headers ${CMAKE_DL_LIBS})
 
 # These objects leave the linker nothing to take from the plain library. The suites' `main` is compiled again,
 # since the linker could otherwise pick its uninstrumented copy of an inline function.

@@ -8,7 +8,7 @@ function(add_header_test compiler_name compiler standard checks grouping)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS headers TIMEOUT 600)
 endfunction()
 
-list(GET CUDAToolkit_INCLUDE_DIRS 0 toolkit)
+set(toolkit "${_cuguard_cuda_include}")
 set(host -x c++ -fsyntax-only -Wall -Wextra -Wconversion -Wshadow -Werror
          -isystem "${toolkit}/cccl" -isystem "${toolkit}")
 set(cuda -x cu -c -arch=compute_75 -Werror=all-warnings -Xcompiler=-Wall,-Wextra,-Wconversion,-Wshadow,-Werror
@@ -21,8 +21,10 @@ add_header_test(g++ g++ 17 0 alone ${host})
 add_header_test(g++ g++ 20 1 together ${host})
 add_header_test(clang++ clang++ 20 1 alone ${host})
 add_header_test(clang++ clang++ 17 0 together ${host})
-add_header_test(nvcc "${CMAKE_CUDA_COMPILER}" 17 1 alone ${cuda})
-add_header_test(nvcc "${CMAKE_CUDA_COMPILER}" 20 0 together ${cuda})
+if(has_nvcc)
+  add_header_test(nvcc "${CMAKE_CUDA_COMPILER}" 17 1 alone ${cuda})
+  add_header_test(nvcc "${CMAKE_CUDA_COMPILER}" 20 0 together ${cuda})
+endif()
 
 math(EXPR version "${PROJECT_VERSION_MAJOR} * 10000 + ${PROJECT_VERSION_MINOR} * 100 + ${PROJECT_VERSION_PATCH}")
 add_test(NAME headers.version

@@ -1,18 +1,16 @@
+# g++ raises this inside CUB's scans, whatever the iterator.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xcompiler=-Wno-maybe-uninitialized>)
+
 # Few files, because nvcc is slow on Thrust and CUB.
 cuguard_add_suite(thrust thrust_test.cu)
 
 cuguard_add_suite(cccl cccl_test.cu)
-if(TARGET CUDA::cublas)
+if(has_nvcc AND TARGET CUDA::cublas)
   foreach(target cccl_checked cccl_release)
     target_link_libraries(${target} PRIVATE CUDA::cublas)
     target_compile_definitions(${target} PRIVATE WITH_CUBLAS)
   endforeach()
 endif()
-
-# g++ raises this inside CUB's scans, whatever the iterator.
-foreach(target thrust_checked thrust_release cccl_checked cccl_release)
-  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xcompiler=-Wno-maybe-uninitialized>)
-endforeach()
 
 # Thrust's device_reference binds a reference to a null pointer.
 target_compile_options(thrust_emulated PRIVATE -fno-sanitize=null)

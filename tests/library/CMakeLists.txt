@@ -14,5 +14,7 @@ cuguard_also_trust_launch(library)
 
 # Each file has its own link to the mailbox; with relocatable device code, kernels also call across files.
 cuguard_add_suite(several_files several_files_test.cu several_files_other.cu VARIANTS checked emulated)
-cuguard_add_suite(relocatable several_files_test.cu several_files_other.cu VARIANTS checked)
-set_target_properties(relocatable_checked PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+if(has_nvcc)
+  cuguard_add_suite(relocatable several_files_test.cu several_files_other.cu VARIANTS checked)
+  set_target_properties(relocatable_checked PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+endif()

@@ -10,8 +10,12 @@ namespace support {
 template <class Function>
 Function* driver_function(const char* name) {
   void* function = nullptr;
+#if CUGUARD_CUDA_13
   cuguard::throw_on_error(
       cudaGetDriverEntryPointByVersion(name, &function, CUDA_VERSION, cudaEnableDefault, nullptr));
+#else
+  cuguard::throw_on_error(cudaGetDriverEntryPoint(name, &function, cudaEnableDefault, nullptr));
+#endif
   if (function == nullptr) throw std::runtime_error(std::string("the driver has no ") + name);
   return reinterpret_cast<Function*>(function);
 }

@@ -8,17 +8,15 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   return()
 endif()
 
-list(GET CUDAToolkit_INCLUDE_DIRS 0 toolkit)
-
 # Runs the function `check` of check.sh with a compiler.
 function(add_tool_test check compiler)
   cmake_path(GET compiler FILENAME name)
   set(name tools.${check}.${name})
   add_test(NAME ${name} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/check.sh" ${check})
   set(environment
-    "CXX=${compiler}" "CMAKE=${CMAKE_COMMAND}" "TOOLKIT=${toolkit}" "WORK=${CMAKE_CURRENT_BINARY_DIR}/${name}"
+    "CXX=${compiler}" "CMAKE=${CMAKE_COMMAND}" "TOOLKIT=${_cuguard_cuda_include}" "WORK=${CMAKE_CURRENT_BINARY_DIR}/${name}"
     "REWRITER=$<TARGET_FILE:cuguard::rewriter>" "EMULATOR=$<TARGET_FILE:cuguard::emulator>"
-    "LIBRARY=$<TARGET_FILE:cuguard::core>" "RUNTIME=$<TARGET_FILE:CUDA::cudart_static>")
+    "LIBRARY=$<TARGET_FILE:cuguard::core>" "RUNTIME=$<$<BOOL:${has_nvcc}>:$<TARGET_FILE:CUDA::cudart_static>>")
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 LABELS tools TIMEOUT 300)
 endfunction()
 

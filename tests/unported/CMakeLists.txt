@@ -4,7 +4,10 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize|--coverage")
   return()
 endif()
 
-cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH toolkit)
+cmake_path(GET _cuguard_cuda_include PARENT_PATH toolkit)
+if(has_nvcc)
+  cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH toolkit)
+endif()
 set(environment
   "CMAKE=${CMAKE_COMMAND}" "CONFIG=$<CONFIG>" "BUILD=${PROJECT_BINARY_DIR}" "CXX=${CMAKE_CXX_COMPILER}"
   "DRIVER=$<TARGET_FILE:cuguard_nvcc>" "REAL_NVCC=${CMAKE_CUDA_COMPILER}" "TOOLKIT=${toolkit}"
@@ -21,6 +24,9 @@ endfunction()
 add_checks(emulated options mistakes makefile shared_library libraries library_headers users_lines)
 add_dependencies(emulated_tests cuguard_nvcc)
 # These run nvcc, or install the package.
+if(NOT has_nvcc)
+  return()
+endif()
 add_checks(package nvcc_kernels)
 if(CUGUARD_INSTALL)
   add_checks(package installed twin twin_mistakes)

@@ -1,7 +1,7 @@
 // The build mode, and the few macros that let one function serve the host, a GPU and the emulator.
 #pragma once
 
-#include <cuda_runtime_api.h>
+#include <cuguard/detail/toolkit.hpp>
 
 #ifdef CUGUARD_EMULATOR
 #include <cuguard/emulator/thread.hpp>

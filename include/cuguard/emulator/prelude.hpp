@@ -26,6 +26,7 @@
 
 #include <cuda_runtime.h>
 
+#include <cuguard/detail/toolkit.hpp>
 #include <cuguard/emulator/address_spaces.hpp>
 #include <cuguard/emulator/atomics.hpp>
 #include <cuguard/emulator/bits.hpp>

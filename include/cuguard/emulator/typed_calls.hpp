@@ -115,7 +115,7 @@ inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t g
 }
 
 // Many programs still call these two. They are templates so that a program's own replacement wins.
-#if CUDART_VERSION >= 13000
+#if CUGUARD_CUDA_13
 template <class = void>
 [[deprecated("CUDA 13 has removed it, so nvcc refuses it; call cudaDeviceSynchronize")]] cudaError_t
 cudaThreadSynchronize() {

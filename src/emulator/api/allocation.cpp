@@ -62,7 +62,7 @@ void require_managed(machine& m, const void* address, std::size_t bytes) {
 }
 
 void require_location(machine& m, cudaMemLocation location) {
-  require(location.type > cudaMemLocationTypeInvalid && location.type <= cudaMemLocationTypeHostNumaCurrent);
+  require(location.type > cudaMemLocationTypeInvalid && location.type <= last_location);
   if (location.type == cudaMemLocationTypeDevice) m.device(location.id);
 }
 

@@ -1,8 +1,8 @@
 // The entry points that only CUDA 12 has, or whose parameters differ there. The other files define CUDA 13's
 // forms, which under CUDA 12's headers are C++ overloads; these forward to them.
-#include <cuda_runtime_api.h>
+#include "runtime/newer_api.hpp"
 
-#if CUDART_VERSION < 13000
+#if !CUGUARD_CUDA_13
 
 #include "api/per_thread_stream.hpp"
 
@@ -18,15 +18,18 @@ cudaError_t cudaGraphAddDependencies(cudaGraph_t, const cudaGraphNode_t*, const 
                                      const cudaGraphEdgeData*, size_t);
 cudaError_t cudaGraphRemoveDependencies(cudaGraph_t, const cudaGraphNode_t*, const cudaGraphNode_t*,
                                         const cudaGraphEdgeData*, size_t);
+#if CUGUARD_CUDA_12_2
 cudaError_t cudaGraphAddNode(cudaGraphNode_t*, cudaGraph_t, const cudaGraphNode_t*, const cudaGraphEdgeData*,
                              size_t, cudaGraphNodeParams*);
+#endif
 cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t, cudaGraphNode_t*, const cudaGraphEdgeData*,
                                                 size_t, unsigned);
 
 namespace {
 
 cudaMemLocation location_of(int device) {
-  return {device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, device};
+  const auto host = static_cast<cudaMemLocationType>(cuguard::detail::emulator::host_location);
+  return {device == cudaCpuDeviceId ? host : cudaMemLocationTypeDevice, device};
 }
 
 }  // namespace
@@ -96,10 +99,12 @@ cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t
   return cudaGraphRemoveDependencies(graph, from, to, nullptr, count);
 }
 
+#if CUGUARD_CUDA_12_2
 cudaError_t cudaGraphAddNode(cudaGraphNode_t* result, cudaGraph_t graph, const cudaGraphNode_t* nodes,
                              size_t count, cudaGraphNodeParams* parameters) {
   return cudaGraphAddNode(result, graph, nodes, nullptr, count, parameters);
 }
+#endif
 
 cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t* nodes, size_t count,
                                                 unsigned flags) {

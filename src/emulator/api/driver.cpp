@@ -125,12 +125,18 @@ void* find_entry_point(std::string_view name) {
 
 using namespace cuguard::detail::emulator;
 
-cudaError_t cudaGetDriverEntryPointByVersion(const char* symbol, void** funcPtr, unsigned, unsigned long long,
-                                             cudaDriverEntryPointQueryResult* driverStatus) {
+extern "C" cudaError_t cudaGetDriverEntryPointByVersion(const char* symbol, void** funcPtr, unsigned,
+                                                        unsigned long long,
+                                                        cudaDriverEntryPointQueryResult* driverStatus) {
   const auto body = [&](machine&) {
     required(funcPtr) = find_entry_point(&required(symbol));
     if (driverStatus)
       *driverStatus = *funcPtr ? cudaDriverEntryPointSuccess : cudaDriverEntryPointSymbolNotFound;
   };
   return runtime_call(body, needs::nothing);
+}
+
+cudaError_t cudaGetDriverEntryPoint(const char* symbol, void** funcPtr, unsigned long long flags,
+                                    cudaDriverEntryPointQueryResult* driverStatus) {
+  return cudaGetDriverEntryPointByVersion(symbol, funcPtr, CUDART_VERSION, flags, driverStatus);
 }

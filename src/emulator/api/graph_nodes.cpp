@@ -81,6 +81,7 @@ node_maker child_node(cudaGraph_t handle) {
 
 graph_node empty_node(machine&, const graph_node&) { return {cudaGraphNodeTypeEmpty}; }
 
+#if CUGUARD_CUDA_12_2
 node_maker node_of_any_type(const cudaGraphNodeParams* p) {
   if (!p) return [](machine&, const graph_node&) -> graph_node { throw failure{cudaErrorInvalidValue}; };
   switch (p->type) {
@@ -96,6 +97,7 @@ node_maker node_of_any_type(const cudaGraphNodeParams* p) {
       stop_at_missing_routine("CUDA runtime", "cudaGraphNodeParams for memory, semaphores or conditions");
   }
 }
+#endif
 
 // A node that has no work has no parameters either.
 template <class Parameters>
@@ -165,6 +167,7 @@ cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t hGraphExec, cud
   return set_node(hGraphExec, node, child_node(childGraph));
 }
 
+#if CUGUARD_CUDA_12_2
 cudaError_t cudaGraphAddNode(cudaGraphNode_t* pGraphNode, cudaGraph_t graph,
                              const cudaGraphNode_t* pDependencies, const cudaGraphEdgeData* dependencyData,
                              size_t numDependencies, cudaGraphNodeParams* nodeParams) {
@@ -183,6 +186,7 @@ cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t graphExec, cudaGraphNode_
                                        cudaGraphNodeParams* nodeParams) {
   return set_node(graphExec, node, node_of_any_type(nodeParams));
 }
+#endif
 
 cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, cudaKernelNodeParams* pNodeParams) {
   return runtime_call([&](machine& m) {

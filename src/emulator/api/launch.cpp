@@ -43,10 +43,9 @@ bool is_supported(const cudaLaunchAttribute& attribute) {
     case cudaLaunchAttributeProgrammaticStreamSerialization:
     case cudaLaunchAttributePriority:
     case cudaLaunchAttributeMemSyncDomainMap:
-    case cudaLaunchAttributeMemSyncDomain:
-    case cudaLaunchAttributePreferredSharedMemoryCarveout: return true;
+    case cudaLaunchAttributeMemSyncDomain: return true;
     case cudaLaunchAttributeClusterDimension: return cluster.x == 1 && cluster.y == 1 && cluster.z == 1;
-    default: return false;
+    default: return attribute.id == carveout_attribute;
   }
 }
 
@@ -130,14 +129,4 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
     const bool is_cooperative = std::any_of(c.attrs, c.attrs + c.numAttrs, asks_to_cooperate);
     launch_kernel(m, func, {c.gridDim, c.blockDim, c.dynamicSmemBytes, is_cooperative}, args, c.stream);
   });
-}
-
-// A library is PTX or machine code, which only a GPU can run.
-cudaError_t cudaLibraryLoadData(cudaLibrary_t*, const void*, cudaJitOption*, void**, unsigned,
-                                cudaLibraryOption*, void**, unsigned) {
-  return runtime_call([](machine&) { require(false, cudaErrorNotSupported); });
-}
-
-cudaError_t cudaLibraryGetKernel(cudaKernel_t*, cudaLibrary_t, const char*) {
-  return runtime_call([](machine&) { require(false, cudaErrorInvalidResourceHandle); });
 }

@@ -1,5 +1,6 @@
 // The names under which a file with a per-thread default stream calls the functions that take a stream.
 #include "api/per_thread_stream.hpp"
+#include "runtime/newer_api.hpp"
 
 #include <cuda_runtime_api.h>
 
@@ -132,7 +133,7 @@ cudaError_t cudaMemcpyFromSymbolAsync_ptsz(void* dst, const void* symbol, size_t
   return cudaMemcpyFromSymbolAsync(dst, symbol, count, offset, kind, per_thread(stream));
 }
 
-#if CUDART_VERSION >= 13000
+#if CUGUARD_CUDA_13
 cudaError_t cudaMemPrefetchAsync_ptsz(const void* address, size_t count, cudaMemLocation location,
                                       unsigned flags, cudaStream_t stream) {
   return cudaMemPrefetchAsync(address, count, location, flags, per_thread(stream));
@@ -166,7 +167,7 @@ cudaError_t cudaStreamEndCapture_ptsz(cudaStream_t stream, cudaGraph_t* graph) {
   return cudaStreamEndCapture(per_thread(stream), graph);
 }
 
-#if CUDART_VERSION >= 13000
+#if CUGUARD_CUDA_13
 cudaError_t cudaStreamUpdateCaptureDependencies_ptsz(cudaStream_t stream, cudaGraphNode_t* nodes,
                                                      const cudaGraphEdgeData* edges, size_t count,
                                                      unsigned flags) {

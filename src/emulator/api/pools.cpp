@@ -96,8 +96,8 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t* memPool, const cudaMemPoolProps* po
   return runtime_call([&](machine& m) {
     require(m.features.memory_pools, cudaErrorNotSupported);
     require(memPool && required(poolProps).allocType == cudaMemAllocationTypePinned);
-    *memPool = m.pools.add(
-        std::make_shared<memory_pool>(memory_pool{device_at(m, poolProps->location), poolProps->maxSize}));
+    *memPool = m.pools.add(std::make_shared<memory_pool>(
+        memory_pool{device_at(m, poolProps->location), largest_size_of(*poolProps)}));
   });
 }
 

@@ -1,7 +1,7 @@
 # A library with a function for each routine that the headers of CUDA and its libraries declare. Each stops the
 # program with its own name. Linked last, it is reached only for what neither the emulator nor the user defines.
 
-set(header_directories ${CUDAToolkit_INCLUDE_DIRS} ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES}
+set(header_directories "${_cuguard_cuda_include}" ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES}
                        "${public_headers}/cuguard/emulator/libraries")
 set(definitions "")
 

@@ -5,7 +5,6 @@ if(CUGUARD_INSTALL)
     file(RELATIVE_PATH to_${directory} "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_${directory}}")
   endforeach()
 endif()
-list(GET CUDAToolkit_INCLUDE_DIRS 0 toolkit_headers)
 _cuguard_replaced_libraries(replaced_libraries)
 configure_file(paths.cpp.in paths.cpp.in @ONLY)
 set(paths "${CMAKE_CURRENT_BINARY_DIR}/paths$<CONFIG>.cpp")
@@ -30,7 +29,7 @@ set_target_properties(cuguard_nvcc PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 target_compile_features(cuguard_nvcc PRIVATE cxx_std_17)
 target_include_directories(cuguard_nvcc PRIVATE ..)
-target_link_libraries(cuguard_nvcc PRIVATE CUDA::toolkit)
+target_link_libraries(cuguard_nvcc PRIVATE _cuguard_cuda_headers)
 add_dependencies(cuguard_nvcc cuguard_core cuguard_emulator cuguard_missing_routines cuguard_rewriter)
 
 # It defines functions that the toolkit's headers declare with more parameters, so it is compiled alone.

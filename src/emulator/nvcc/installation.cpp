@@ -50,20 +50,27 @@ bool is_matching_toolkit(const fs::path& headers) {
 
 fs::path find_toolkit_headers() {
   std::vector<fs::path> candidates;
-  for (const char* variable : {"CUDA_PATH", "CUDA_HOME"}) {
-    if (const fs::path root = environment(variable); !root.empty()) candidates.push_back(root / "include");
-  }
+  const auto add_root = [&](const fs::path& root) {
+    if (root.empty()) return;
+    candidates.push_back(root / "include");
+    std::error_code has_none;  // conda keeps them in a folder for the processor.
+    for (const fs::path& target : fs::directory_iterator(root / "targets", has_none))
+      candidates.push_back(target / "include");
+  };
+  for (const char* variable : {"CUDA_PATH", "CUDA_HOME", "CUDAToolkit_ROOT"}) add_root(environment(variable));
   candidates.push_back(build_tree.toolkit_headers);
+  add_root(environment("CONDA_PREFIX"));
   for (const fs::path directory : split(environment("PATH"), ":")) {
-    if (!is_present(directory / "nvcc")) continue;
-    candidates.push_back(fs::canonical(directory / "nvcc").parent_path().parent_path() / "include");
+    if (is_present(directory / "nvcc"))
+      add_root(fs::canonical(directory / "nvcc").parent_path().parent_path());
   }
-  candidates.emplace_back("/usr/local/cuda/include");
+  for (const char* root : {"/usr/local/cuda", "/usr"}) add_root(root);
   for (const fs::path& headers : candidates) {
     if (is_matching_toolkit(headers)) return headers;
   }
   throw std::runtime_error("cannot find the headers of CUDA " + std::to_string(toolkit_major) +
-                           ", which this cuguard was built for; set CUDA_PATH to that toolkit");
+                           ", which this cuguard was built for; set CUDA_PATH to that toolkit, or activate a "
+                           "conda environment that has them");
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Finding, making and changing the nodes of a graph, for the calls that build one without a capture.
 #pragma once
 
+#include "runtime/newer_api.hpp"
 #include "runtime/runtime_call.hpp"
 
 namespace cuguard::detail::emulator {

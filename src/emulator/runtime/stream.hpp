@@ -13,6 +13,7 @@
 #include "checks/unordered.hpp"
 #include "runtime/host_call.hpp"
 #include "runtime/memory.hpp"
+#include "runtime/newer_api.hpp"
 
 namespace cuguard::detail::emulator {
 
