@@ -1,4 +1,4 @@
-// All of cuguard but the interop headers, <cuguard/thrust.hpp> and <cuguard/cccl.hpp>.
+// All of cuguard but cccl.hpp, gtest.hpp, print.hpp, thrust.hpp and torch.hpp.
 #pragma once
 
 #include <cuguard/borrow.hpp>
@@ -17,9 +17,12 @@
 #include <cuguard/launch.hpp>
 #include <cuguard/launch_config.hpp>
 #include <cuguard/managed_buffer.hpp>
+#include <cuguard/memory_resource.hpp>
 #include <cuguard/memory_usage.hpp>
 #include <cuguard/pitched_buffer.hpp>
 #include <cuguard/restrict_ptr.hpp>
+#include <cuguard/source_line.hpp>
 #include <cuguard/stream.hpp>
 #include <cuguard/strided_span.hpp>
 #include <cuguard/transfer.hpp>
+#include <cuguard/version.hpp>

@@ -149,6 +149,8 @@ class event {
  private:
   friend detail::event_timing;
 
+  event(bool timed, detail::site at);
+
   void swap(event& other) noexcept {
     std::swap(handle_, other.handle_);
     std::swap(context_, other.context_);

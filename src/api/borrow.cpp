@@ -1,4 +1,5 @@
 #include "api/call.hpp"
+#include "api/extents.hpp"
 #include "api/lifetime.hpp"
 #include "api/wait.hpp"
 #include "cuda/forever.hpp"
@@ -92,13 +93,9 @@ record_id describe_borrowed(label name, const volatile void* first, std::size_t 
 
 record_id describe_borrowed(label name, const volatile void* first, const count* extents,
                             const count* strides, std::size_t rank, element type, site at) {
-  bool empty = false;
-  element each = type;  // Grows to the whole array, whose size must fit even if its elements repeat.
-  for (std::size_t axis = 0; axis < rank; ++axis) {
-    each.bytes *= std::max<std::size_t>(checked_size(extents[axis], each, at), 1);
-    empty |= extents[axis].bits == 0;
-  }
-  if (empty) return describe_borrowed(name, first, 0, type, at);
+  expect_extents_fit(extents, rank, type, at);  // Even if the strides make its elements repeat.
+  if (std::any_of(extents, extents + rank, [](count n) { return n.bits == 0; }))
+    return describe_borrowed(name, first, 0, type, at);
 
   std::size_t before = 0;
   std::size_t reach = 1;

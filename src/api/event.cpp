@@ -15,15 +15,15 @@ struct detail::event_timing {
   }
 };
 
-event::event(source_line at)
-    : context_(detail::public_call({"event", at}, [&] { return &detail::enter_context(at); })) {
-  detail::check_call(cudaEventCreateWithFlags(&handle_, cudaEventDefault), {"event", at});
-}
+event::event(source_line at) : event(true, at) {}
 
-event::event(detail::no_timing_t, source_line at)
+event::event(detail::no_timing_t, source_line at) : event(false, at) {}
+
+event::event(bool timed, detail::site at)
     : context_(detail::public_call({"event", at}, [&] { return &detail::enter_context(at); })),
-      timed_(false) {
-  detail::check_call(cudaEventCreateWithFlags(&handle_, cudaEventDisableTiming), {"event", at});
+      timed_(timed) {
+  const unsigned flags = timed ? cudaEventDefault : cudaEventDisableTiming;
+  detail::check_call(cudaEventCreateWithFlags(&handle_, flags), {"event", at});
 }
 
 event::~event() {

@@ -33,17 +33,19 @@ class allocation::growth {
     if (size > buffer_.size()) grow(size, added);
   }
 
-  /// Moves to new memory. The old lives until the end, since it may hold the elements that are added.
+  /// Moves to new memory.
   void move(allocation_request blank, count size, std::size_t capacity, const contents& added) {
     blank.size = size;
-    allocation fresh = public_call(call_, [&] {
+    const auto allocate = [&] {
       return buffer_.allocated() ? buffer_.copy_as(size, blank.rows, capacity, call_.at)
                                  : first(blank, capacity);
-    });
-    if (fresh.size() > buffer_.size()) write(fresh, buffer_.size(), fresh.size(), added);
-    if (buffer_.allocated()) close_record(entry(), ending::resized, call_.at);
-    fresh.held_.keeps_capacity = buffer_.held_.keeps_capacity;
-    buffer_.held_ = fresh.take(vacancy::moved, {});
+    };
+    replace_with(public_call(call_, allocate), added);
+  }
+
+  void drop_spare_capacity() {
+    if (capacity() <= buffer_.size()) return;
+    replace_with(public_call(call_, [&] { return buffer_.copy_as(buffer_.size(), 1, 0, call_.at); }), {});
   }
 
   /// Sets elements `begin` to `end`: those of a pooled buffer on its stream, and any others before it
@@ -86,6 +88,14 @@ class allocation::growth {
     allocation fresh(blank);
     growth(fresh, "", blank.at).set_size_to(size.bits);
     return fresh;
+  }
+
+  /// The old memory lives until the end, since it may hold the elements that are added.
+  void replace_with(allocation fresh, const contents& added) {
+    if (fresh.size() > buffer_.size()) write(fresh, buffer_.size(), fresh.size(), added);
+    if (buffer_.allocated()) close_record(entry(), ending::resized, call_.at);
+    fresh.held_.keeps_capacity = buffer_.held_.keeps_capacity;
+    buffer_.held_ = fresh.take(vacancy::moved, {});
   }
 
   void set_size_to(std::size_t size) {
@@ -159,9 +169,6 @@ void allocation::clear(site at) {
   held_.keeps_capacity = true;
 }
 
-void allocation::shrink_to_fit(site at) {
-  growth change(*this, "shrink_to_fit", at);
-  if (change.capacity() > size()) change.move({memory::device, {}, {}, at, size()}, size(), 0, {});
-}
+void allocation::shrink_to_fit(site at) { growth(*this, "shrink_to_fit", at).drop_spare_capacity(); }
 
 }  // namespace cuguard::detail

@@ -17,7 +17,6 @@ shared_stream* create_stream(unsigned flags, stream_priority urgency, site at) {
 }
 
 }  // namespace
-
 }  // namespace detail
 
 stream_ref::stream_ref(const stream& owner, source_line at) : owner_(owner.shared_) {

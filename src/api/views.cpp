@@ -1,12 +1,11 @@
 // What the inline code of views and owners calls on the host.
 #include "api/call.hpp"
+#include "api/extents.hpp"
 #include "checks/shadow.hpp"
 #include "checks/stream_order.hpp"
 #include "report/messages.hpp"
 
 #include <cuguard/detail/region.hpp>
-
-#include <algorithm>
 
 namespace cuguard::detail {
 namespace {
@@ -22,9 +21,7 @@ bool runs_host_functions() {
 void throw_size_overflow(count n, element type, site at) { raise(report_size_overflow(n, type), at); }
 
 void expect_countable(const std::ptrdiff_t* extents, std::size_t rank, element type, site at) {
-  for (std::size_t axis = 0; axis < rank; ++axis) {
-    type.bytes *= std::max<std::size_t>(checked_size(extents[axis], type, at), 1);
-  }
+  expect_extents_fit(extents, rank, type, at);
 }
 
 void throw_fault(fault what, word index, word extent, word detail, record_id id, element type, site at) {

@@ -29,7 +29,7 @@ struct record {
   context_state* home = nullptr;       // Null for borrowed memory of which only the name is kept.
 
   // Of adopted memory.
-  bool adopted = false;
+  bool adopted = false;  // Stays true after a shrink, when `obtained` is `inherit`.
   std::unique_ptr<any_deleter> deleter;
 
   // Of pooled memory.

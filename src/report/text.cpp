@@ -5,6 +5,7 @@
 namespace cuguard::detail {
 
 bool is_users_line(site at) {
+  // libstdc++ and libc++ both keep their headers under this path.
   return at.file != nullptr && at.line != 0 &&
          std::string_view(at.file).find("include/c++/") == std::string_view::npos;
 }
