@@ -1,6 +1,6 @@
 # Each release has a frozen folder here, which uses all of its public interface, and a list of that folder's
 # checksums. CONTRIBUTING.md says how to add one.
-set(releases 1.0)
+set(releases 1.0 1.1)
 
 # Frozen files cannot be mended for the warnings of a later compiler.
 set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
@@ -26,15 +26,20 @@ if(CUGUARD_INSTALL AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize|--coverage")
 endif()
 
 foreach(release IN LISTS releases)
-  add_subdirectory(${release})
   set(name compatibility.${release})
+  add_test(NAME ${name}.frozen COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/check_frozen.sh ${release})
+  set_tests_properties(${name}.frozen PROPERTIES LABELS emulated)
+
+  # The program of 1.0 enables CUDA and includes <cuguard/cccl.hpp>.
+  if(release STREQUAL "1.0" AND (NOT CMAKE_CUDA_COMPILER_LOADED OR CUDAToolkit_VERSION VERSION_LESS 12.6))
+    continue()
+  endif()
+
+  add_subdirectory(${release})
   string(REPLACE . _ program uses_${release})
   cuguard_add_emulated_test(${name}.emulated ${program}_emulated)
   cuguard_add_gpu_test(${name}.checked $<TARGET_FILE:${program}_checked>)
   cuguard_add_gpu_test(${name}.release $<TARGET_FILE:${program}_release>)
-
-  add_test(NAME ${name}.frozen COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/check_frozen.sh ${release})
-  set_tests_properties(${name}.frozen PROPERTIES LABELS emulated)
 
   if(TEST compatibility.install)
     add_test(NAME ${name}.cmake_variables
