@@ -15,7 +15,8 @@ using cuguard::gtest::elements_near;
 using cuguard::gtest::faults_with;
 using buffer = cuguard::device_buffer<int>;
 
-static_assert(std::is_convertible_v<decltype(new cuguard::gtest::listener), testing::TestEventListener*>);
+static_assert(std::is_base_of_v<testing::TestEventListener, cuguard::gtest::listener> &&
+              std::is_default_constructible_v<cuguard::gtest::listener>);
 
 bool matches(const buffer& a, const testing::Matcher<const buffer&>& matcher) { return matcher.Matches(a); }
 

@@ -178,14 +178,16 @@ void owners() {
 }
 
 template <class Span>
-constexpr bool has_the_types_of_std_span =
-    conjunction_v<is_same<typename Span::difference_type, ptrdiff_t>, is_same<typename Span::pointer, int*>,
-                  is_same<typename Span::const_pointer, const int*>, is_same<typename Span::reference, int&>,
-                  is_same<typename Span::const_reference, const int&>,
-                  is_same<typename Span::const_iterator, decltype(Span().cbegin())>>;
+void expect_the_types_of_std_span() {
+  static_assert(same<typename Span::pointer, int*> && same<typename Span::const_pointer, const int*>);
+  static_assert(same<typename Span::reference, int&> && same<typename Span::const_reference, const int&>);
+  static_assert(same<typename Span::const_iterator, decltype(Span().cbegin())>);
+  static_assert(same<typename Span::difference_type, ptrdiff_t>);
+}
 
 void spans() {
-  static_assert(has_the_types_of_std_span<device_span<int>> && has_the_types_of_std_span<host_span<int>>);
+  expect_the_types_of_std_span<device_span<int>>();
+  expect_the_types_of_std_span<host_span<int>>();
   auto a = zero_to_five();
   const device_span<int> d = a;
   CHECK(to_vector(d.first<1>()) == ints{0} && to_vector(d.last<1>()) == ints{5} &&
@@ -261,7 +263,7 @@ void arrays() {
   static_assert(sizeof(matrix) == sizeof(int[2][3]) && alignof(matrix) == alignof(int));
   static_assert(is_aggregate_v<matrix> && is_trivially_default_constructible_v<matrix>);
   static_assert(matrix::rank() == 2 && matrix::size() == 6 && !is_convertible_v<matrix&, int*>);
-  static_assert(same<matrix::element_type, int> && same<matrix::value_type, int>);
+  static_assert(same<checked_array<const int, 1>::element_type, const int> && same<matrix::value_type, int>);
   matrix m = {{{1, 2, 3}, {4, 5, 6}}};
   static_assert(same<decltype(m[0]), checked_array<int, 3>&>);
   CHECK(m[1][2] == 6 && *m[1] == 4 && m.extent(1) == 3 && m.end() - m.begin() == 2);

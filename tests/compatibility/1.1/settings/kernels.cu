@@ -1,4 +1,10 @@
 // Two mistakes in plain CUDA.
+
+// There is a race only if the definition from the build arrives.
+#ifndef BLOCKS
+#define BLOCKS 1
+#endif
+
 namespace {
 
 __global__ void increment(int* values, int i) { values[i] += 1; }
