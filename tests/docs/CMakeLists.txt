@@ -1,3 +1,29 @@
+file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/*.md")
+
+add_test(NAME docs.links
+  COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/check_links.sh"
+          "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/CONTRIBUTING.md" ${pages})
+set_tests_properties(docs.links PROPERTIES LABELS docs)
+
+# Its programs are built with none of this build's flags, so they could not link a sanitized library.
+if(CUGUARD_INSTALL AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize|--coverage")
+  add_test(NAME docs.first-project.followed
+    COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/follow_page.sh" "${PROJECT_SOURCE_DIR}/docs/first-project.md"
+            "${PROJECT_BINARY_DIR}" "${CMAKE_CURRENT_BINARY_DIR}/followed")
+  list(GET CUDAToolkit_INCLUDE_DIRS 0 headers)
+  cmake_path(GET headers PARENT_PATH toolkit)
+  if(CUDAToolkit_BIN_DIR)
+    cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH toolkit)
+  endif()
+  # Installing writes a manifest into the build directory.
+  set_tests_properties(docs.first-project.followed PROPERTIES LABELS docs RESOURCE_LOCK manifest ENVIRONMENT
+    "CMAKE=${CMAKE_COMMAND};CONFIG=$<CONFIG>;CXX=${CMAKE_CXX_COMPILER};CUDAToolkit_ROOT=${toolkit}")
+endif()
+
+if(NOT CMAKE_CUDA_COMPILER)
+  return()
+endif()
+
 # One test for each of README.md and docs/*.md, which extracts the page's ```cpp blocks and compiles them with
 # nvcc. It reads the page when it runs, and errors point at the page's own lines. Samples are not run.
 #
@@ -11,9 +37,8 @@
 #   both           declarations, then the line `// On the host:`, then statements.
 #
 # All but the programs share one translation unit for the page, which has <cuguard/cuguard.hpp>, <cstdio> and
-# <vector>. Code that is not meant to compile goes in a comment or a ```text block.
-file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/*.md")
-
+# <vector>. Code that is not meant to compile goes in a comment or a ```text block, and signatures in a
+# ```hpp block.
 set(compile "${CMAKE_CUDA_COMPILER}" -std=c++17 --extended-lambda "-I${PROJECT_SOURCE_DIR}/include")
 if(CMAKE_CUDA_HOST_COMPILER)
   list(APPEND compile "-ccbin=${CMAKE_CUDA_HOST_COMPILER}")
