@@ -10,17 +10,17 @@ if(CUGUARD_INSTALL AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize|--coverage")
   add_test(NAME docs.first-project.followed
     COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/follow_page.sh" "${PROJECT_SOURCE_DIR}/docs/first-project.md"
             "${PROJECT_BINARY_DIR}" "${CMAKE_CURRENT_BINARY_DIR}/followed")
-  list(GET CUDAToolkit_INCLUDE_DIRS 0 headers)
-  cmake_path(GET headers PARENT_PATH toolkit)
-  if(CUDAToolkit_BIN_DIR)
+  if(CMAKE_CUDA_COMPILER_LOADED)
     cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH toolkit)
+  else()
+    cmake_path(GET _cuguard_cuda_include PARENT_PATH toolkit)
   endif()
   # Installing writes a manifest into the build directory.
   set_tests_properties(docs.first-project.followed PROPERTIES LABELS docs RESOURCE_LOCK manifest ENVIRONMENT
     "CMAKE=${CMAKE_COMMAND};CONFIG=$<CONFIG>;CXX=${CMAKE_CXX_COMPILER};CUDAToolkit_ROOT=${toolkit}")
 endif()
 
-if(NOT CMAKE_CUDA_COMPILER)
+if(NOT CMAKE_CUDA_COMPILER_LOADED)
   return()
 endif()
 

@@ -14,7 +14,7 @@ mkdir -p "$work/project"
 PATH=$work/prefix/bin:$PATH
 cd "$work/project"
 
-cmake() { "$CMAKE" "$@" >"$work/cmake.log" 2>&1 || cat "$work/cmake.log"; }
+cmake() { command "$CMAKE" "$@" >"$work/cmake.log" 2>&1 || cat "$work/cmake.log"; }
 
 sessions=0
 run_session() {
