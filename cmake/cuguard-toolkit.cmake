@@ -13,6 +13,7 @@ function(_cuguard_find_headers result)
   unset(found)
   find_path(found cuda_runtime_api.h HINTS ${ARGN} NO_DEFAULT_PATH NO_CACHE
             PATH_SUFFIXES include targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include targets/sbsa-linux/include)
+  string(REGEX REPLACE "/$" "" found "${found}")
   set(${result} "${found}" PARENT_SCOPE)
 endfunction()
 

@@ -22,7 +22,9 @@ if(CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
   set(has_nvcc TRUE)
 endif()
 set(no_gpu TRUE)
+cmake_path(GET _cuguard_cuda_include PARENT_PATH toolkit_root)
 if(has_nvcc)
+  cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH toolkit_root)
   # The GPU of this machine. With none, the oldest that CUDA 13 supports: every later one runs its PTX.
   execute_process(COMMAND "${CUDAToolkit_BIN_DIR}/__nvcc_device_query"
     RESULT_VARIABLE no_gpu OUTPUT_VARIABLE present_architectures ERROR_QUIET)

@@ -1,4 +1,4 @@
-# Added by tests/, which has GoogleTest. docs/testing.md has the lines for a project of your own.
+# Added by tests/, which has GoogleTest. docs/guide.md has the lines for a project of your own.
 cuguard_add_variants(recipe SOURCES scale_test.cu LIBRARIES GTest::gtest_main VARIANTS checked emulated)
 cuguard_discover_tests(recipe emulated)
 cuguard_test_gpu_variants(recipe)

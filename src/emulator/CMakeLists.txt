@@ -1,16 +1,16 @@
-function(sources_in result)
+function(_cuguard_sources_in result)
   list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
   file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS ${patterns})
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
-sources_in(sources rewriter)
+_cuguard_sources_in(sources rewriter)
 add_executable(cuguard_rewriter ${sources})
 add_executable(cuguard::rewriter ALIAS cuguard_rewriter)
 set_target_properties(cuguard_rewriter PROPERTIES EXPORT_NAME rewriter)
 
 # Shared, so that a process has one emulated machine however many of its modules link this.
-sources_in(sources api checks device language libraries runtime symbols)
+_cuguard_sources_in(sources api checks device language libraries runtime symbols)
 add_library(cuguard_emulator SHARED ${sources})
 add_library(cuguard::emulator ALIAS cuguard_emulator)
 set_target_properties(cuguard_emulator PROPERTIES

@@ -111,9 +111,10 @@ bool copy_staged(const staged_copy& copy, const work_stream& stream) {
   if (!home.alive() || device_attribute(cudaDevAttrPageableMemoryAccessUsesHostPageTables, home.device) != 0)
     return false;
 
-  // So a program that copies little pins nothing. Pinning costs the emulator nothing.
+  // Earlier copies count for less, since no more may follow. Pinning costs the emulator nothing.
   auto& pinned_chunks = home.part<staging_memory>();
-  const std::size_t paid_for = (pinned_chunks.bytes_copied += copy.bytes) / bytes_that_pay_for_a_thread;
+  const std::size_t earlier = pinned_chunks.bytes_copied.fetch_add(copy.bytes);
+  const std::size_t paid_for = (copy.bytes + earlier / 4) / bytes_that_pay_for_a_thread;
   if (!runs_on_emulator()) threads = std::min(threads, paid_for);
   if (threads < 2) return false;
 

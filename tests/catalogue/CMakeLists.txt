@@ -1,4 +1,4 @@
-# One test for each mistake in docs/catalogue.md that compiles. The others are in ../compile_fail.
+# One test for each mistake in docs/checks.md that compiles. The others are in ../compile_fail.
 cuguard_add_suite(catalogue
   bounds_test.cu
   launches_test.cu

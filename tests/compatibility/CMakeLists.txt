@@ -12,7 +12,6 @@ if(CUGUARD_INSTALL AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize|--coverage")
     COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --config $<CONFIG> --prefix ${prefix})
   set_tests_properties(compatibility.install PROPERTIES FIXTURES_SETUP package RESOURCE_LOCK manifest)
 
-  cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH toolkit)
   set(options -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER})
   if(googletest_SOURCE_DIR)
     list(APPEND options -DFETCHCONTENT_SOURCE_DIR_GOOGLETEST=${googletest_SOURCE_DIR})
@@ -31,7 +30,7 @@ foreach(release IN LISTS releases)
   set_tests_properties(${name}.frozen PROPERTIES LABELS emulated)
 
   # The program of 1.0 enables CUDA and includes <cuguard/cccl.hpp>.
-  if(release STREQUAL "1.0" AND (NOT CMAKE_CUDA_COMPILER_LOADED OR CUDAToolkit_VERSION VERSION_LESS 12.6))
+  if(release STREQUAL "1.0" AND (NOT has_nvcc OR _cuguard_cuda_version VERSION_LESS 12.6))
     continue()
   endif()
 
@@ -43,7 +42,7 @@ foreach(release IN LISTS releases)
 
   if(TEST compatibility.install)
     add_test(NAME ${name}.cmake_variables
-      COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DPREFIX=${prefix} -DTOOLKIT=${toolkit}
+      COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DPREFIX=${prefix} -DTOOLKIT=${toolkit_root}
               -DWORK=${CMAKE_CURRENT_BINARY_DIR}/${release}.settings "-DOPTIONS=${options}"
               -P ${CMAKE_CURRENT_SOURCE_DIR}/${release}/settings/check.cmake)
     set_tests_properties(${name}.cmake_variables PROPERTIES FIXTURES_REQUIRED package LABELS package)

@@ -4,16 +4,23 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize|--coverage" OR NOT CUGUARD_INSTALL)
   return()
 endif()
 
-cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH toolkit)
 set(environment
   "CMAKE=${CMAKE_COMMAND}" "CPACK=${CMAKE_CPACK_COMMAND}" "CONFIG=$<CONFIG>" "BUILD=${PROJECT_BINARY_DIR}"
   "CXX=${CMAKE_CXX_COMPILER}" "NVCC=${CMAKE_CUDA_COMPILER}" "CUDAHOSTCXX=${CMAKE_CUDA_HOST_COMPILER}"
-  "TOOLKIT=${toolkit}" "LIBDIR=${CMAKE_INSTALL_LIBDIR}" "UNITY=${CUGUARD_UNITY_BUILD}")
+  "TOOLKIT=${toolkit_root}" "HEADERS=${_cuguard_cuda_include}" "LIBDIR=${CMAKE_INSTALL_LIBDIR}" "UNITY=${CUGUARD_UNITY_BUILD}")
 
-foreach(check installed archive subdirectory fetched library_alone nvcc_command)
+set(installing headers_alone wrong_headers makefile_emulated)
+set(others library_alone fetched_with_headers_alone)
+if(has_nvcc)
+  list(APPEND installing installed archive nvcc_command makefile)
+  list(APPEND others subdirectory fetched)
+endif()
+
+foreach(check IN LISTS installing others)
   add_test(NAME package.${check} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/check.sh" ${check})
   set_tests_properties(package.${check} PROPERTIES
     ENVIRONMENT "${environment};WORK=${CMAKE_CURRENT_BINARY_DIR}/${check}" LABELS package TIMEOUT 600)
 endforeach()
 # Installing and packing both write a manifest into the build directory.
-set_tests_properties(package.installed package.archive package.nvcc_command PROPERTIES RESOURCE_LOCK manifest)
+list(TRANSFORM installing PREPEND package.)
+set_tests_properties(${installing} PROPERTIES RESOURCE_LOCK manifest)

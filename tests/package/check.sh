@@ -96,13 +96,16 @@ subdirectory() {
   expect "out of bounds" build/emulated/app_cpu
 }
 
-fetched() {
-  # A repository of the files as they are now, committed or not.
+# A repository of the files as they are now, committed or not.
+make_repository() {
   git init -q -b main repository
   cp -r "$root"/{CMakeLists.txt,cmake,include,src} repository
   git -C repository add .
   git -C repository -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm Snapshot
+}
 
+fetched() {
+  make_repository
   build_project -DWAY=fetch -DCUGUARD="file://$WORK/repository" -DCUGUARD_CHECKS=ON \
     -DCMAKE_CXX_FLAGS=-DNDEBUG -DCMAKE_CUDA_FLAGS=-DNDEBUG
   expect "CUDA checked, C++ checked" build/gpu/app
@@ -117,11 +120,76 @@ library_alone() {
   [[ -z $(find build -name CMakeCUDACompiler.cmake) ]] || fail "the CUDA language was enabled"
 }
 
+# Makes ./environment, which has CUDA's headers where conda puts them, and no nvcc.
+make_environment() {
+  mkdir -p "environment/targets/$(uname -m)-linux"
+  cp -rs "$(realpath "$HEADERS")" "environment/targets/$(uname -m)-linux/include"
+}
+
+headers_alone() {
+  make_environment
+  install_and_move prefix
+  TOOLKIT= CONDA_PREFIX=$WORK/environment build_project -DWAY=package -DCMAKE_PREFIX_PATH="$WORK/prefix" \
+    -DHEADERS_ALONE=ON -DWITH_GPU=OFF -DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON
+  expect "out of bounds" build/emulated/app_cpu
+  grep -qF "$WORK/environment" build/compile_commands.json || fail "other headers were used"
+  # CMake may run again where the environment is not active.
+  CONDA_PREFIX= "$CMAKE" build
+}
+
+fetched_with_headers_alone() {
+  make_environment
+  make_repository
+  TOOLKIT=$WORK/environment build_project -DWAY=fetch -DCUGUARD="file://$WORK/repository" -DHEADERS_ALONE=ON \
+    -DWITH_GPU=OFF
+  expect "out of bounds" build/emulated/app_cpu
+  grep -qF "$WORK/environment" build/compile_commands.json || fail "other headers were used"
+}
+
+# refused <phrase> <argument>...
+refused() {
+  rm -rf build
+  if configure "${@:2}" >refused.log 2>&1; then fail "accepted: ${*:2}"; fi
+  tr -s ' \n' ' ' <refused.log | grep -qF "$1" || fail "$(cat refused.log)"
+}
+
+wrong_headers() {
+  install_and_move prefix
+  local project=(-S "$here/project" -DWAY=package -DCMAKE_PREFIX_PATH="$WORK/prefix" -DHEADERS_ALONE=ON)
+  local none=-DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON
+  TOOLKIT= CONDA_PREFIX= refused "micromamba create" -S "$root" "$none"
+  TOOLKIT= CONDA_PREFIX= refused "micromamba create" "${project[@]}" "$none"
+
+  mkdir -p old/include/crt
+  touch old/include/crt/host_config.h
+  echo '#define CUDART_VERSION  11080' >old/include/cuda_runtime_api.h
+  TOOLKIT=$WORK/old refused "needs CUDA 12.0 or later" -S "$root"
+  TOOLKIT=$WORK/old refused "but the project uses CUDA 11.8" "${project[@]}"
+}
+
+make_example() {
+  install_and_move prefix
+  cp "$root"/examples/makefile/* .
+  PKG_CONFIG_PATH=$WORK/prefix/$LIBDIR/pkgconfig make "$@"
+}
+
+makefile_emulated() {
+  make_example check
+  expect "x[999] = 3" ./scale_emulated
+}
+
+makefile() {
+  make_example NVCC="$NVCC -ccbin ${CUDAHOSTCXX:-$CXX}"
+  local output
+  output=$(./scale 2>&1) || true
+  [[ $output == "x[999] = 3" || $output == cuguard:*cuguard_add_emulated_executable* ]] || fail "$output"
+}
+
 # The command is read from the manual.
 nvcc_command() {
   install_and_move prefix
   [[ -e prefix/lib ]] || ln -s "$LIBDIR" prefix/lib
-  cp "$here"/project/gpu/* .
+  cp "$here"/project/gpu/{main.cu,mode.cpp} .
   echo '#include "mode.cpp"' >>main.cu
   local command
   command=$(grep -m1 '^nvcc ' "$root/docs/install.md")

@@ -1,4 +1,4 @@
-# The rules in docs/architecture.md: a correct program is left as it is, no false alarm, no fault lost, no hang.
+# The rules in CONTRIBUTING.md: a correct program is left as it is, no false alarm, no fault lost, no hang.
 cuguard_add_suite(promises
   arguments_test.cu
   contexts_test.cu

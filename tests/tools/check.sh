@@ -133,7 +133,8 @@ gdb_printers() {
   shows argument '"numbers" (3 x int) = {10, 11, 12}'
   shows shared '(2 x int) = {11, 11}'
 
-  # A program for a GPU, in both modes and from a core file.
+  # A program for a GPU, in both modes and from a core file. CUDA's headers alone have no runtime for it.
+  [[ $RUNTIME ]] || return 0
   for checks in 0 1; do
     "$CXX" -std=c++17 -g -DCUGUARD_CHECKS=$checks -I"$root/include" -isystem "$TOOLKIT" -x c++ "$here/inspected.cu" \
       -x none "$LIBRARY" "$RUNTIME" -pthread -ldl -lrt -o program

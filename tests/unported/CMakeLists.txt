@@ -4,13 +4,9 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize|--coverage")
   return()
 endif()
 
-cmake_path(GET _cuguard_cuda_include PARENT_PATH toolkit)
-if(has_nvcc)
-  cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH toolkit)
-endif()
 set(environment
   "CMAKE=${CMAKE_COMMAND}" "CONFIG=$<CONFIG>" "BUILD=${PROJECT_BINARY_DIR}" "CXX=${CMAKE_CXX_COMPILER}"
-  "DRIVER=$<TARGET_FILE:cuguard_nvcc>" "REAL_NVCC=${CMAKE_CUDA_COMPILER}" "TOOLKIT=${toolkit}"
+  "DRIVER=$<TARGET_FILE:cuguard_nvcc>" "REAL_NVCC=${CMAKE_CUDA_COMPILER}" "TOOLKIT=${toolkit_root}"
   "CUDAHOSTCXX=${CMAKE_CUDA_HOST_COMPILER}")
 
 function(add_checks label)

@@ -103,9 +103,9 @@ __device__ __forceinline__ void inspect(bool within, const view_header& view, st
   const std::uint32_t key = key_of(view.from.id);
   // Where the compiler knows that neither holds, only the failure is left.
   if (memory.is_kept() || extent > subscript::most_plain) {
-    const bool passes = (index < extent) & (memory.state() < key)
-                            ? consult_shadow<T>(view.from.shadow, start + index * sizeof(T))
-                            : (index < extent) & (memory.state() == key);
+    const bool is_tracked = (index < extent) & (memory.state() < key);
+    const bool passes = is_tracked ? consult_shadow<T>(view.from.shadow, start + index * sizeof(T))
+                                   : (index < extent) & (memory.state() == key);
     if (__builtin_expect(passes, true)) return;
   }
   fail_access<std::remove_cv_t<T>, Unwritten>(index, start,

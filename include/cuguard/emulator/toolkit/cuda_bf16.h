@@ -12,7 +12,7 @@
 #include <cuguard/emulator/restore_nvcc.hpp>
 // clang-format on
 
-#ifdef CUGUARD_KERNEL_LANGUAGE
+#if defined(CUGUARD_KERNEL_LANGUAGE) && CUGUARD_CUDA_12_2
 CUGUARD_HALF_PRECISION(__nv_bfloat16, __nv_bfloat162, bfloat16)
 
 // Rounding twice in one direction is the same as rounding once.

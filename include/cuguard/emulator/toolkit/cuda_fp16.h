@@ -12,7 +12,7 @@
 #include <cuguard/emulator/restore_nvcc.hpp>
 // clang-format on
 
-#ifdef CUGUARD_KERNEL_LANGUAGE
+#if defined(CUGUARD_KERNEL_LANGUAGE) && CUGUARD_CUDA_12_2
 #include <cuguard/emulator/half_precision.hpp>
 
 CUGUARD_HALF_PRECISION(__half, __half2, half)

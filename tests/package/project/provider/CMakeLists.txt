@@ -1,5 +1,7 @@
 # This makes the toolkit's targets first, and so only this directory sees them.
-find_package(CUDAToolkit REQUIRED)
+if(NOT HEADERS_ALONE)
+  find_package(CUDAToolkit REQUIRED)
+endif()
 
 if(WAY STREQUAL "package")
   set(WANTED_VERSION 1.0 CACHE STRING "The version of cuguard to ask for")
