@@ -1,7 +1,8 @@
 // Copies and fills. The destination comes first, and element types and sizes must be equal.
 //
-// Each runs on its stream and returns when the data has arrived. The `_async` forms do not wait, but pageable
-// host memory is always free to die on return. A call that throws for its arguments has changed nothing.
+// Each runs on its stream and returns when the data has arrived. The `_async` forms do not wait, but outside
+// a capture, pageable host memory is free to die on return. A call that throws for its arguments has changed
+// nothing.
 #pragma once
 
 #include <cuguard/detail/pointer_and_count.hpp>
