@@ -14,6 +14,8 @@
 #define CUGUARD_CUDA_12_3 (CUDART_VERSION >= 12030)
 // 12.6: libcu++ has the `span`, `mdspan` and `stream_ref` that <cuguard/cccl.hpp> needs.
 #define CUGUARD_CUDA_12_6 (CUDART_VERSION >= 12060)
+// 12.8: `cudaStreamGetDevice`.
+#define CUGUARD_CUDA_12_8 (CUDART_VERSION >= 12080)
 // 13.0: calls take a location in place of a device, and edge data. The driver's functions are found by
 // version.
 #define CUGUARD_CUDA_13 (CUDART_VERSION >= 13000)

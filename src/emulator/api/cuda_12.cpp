@@ -28,8 +28,8 @@ cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t, cudaGraphNode_t*, 
 namespace {
 
 cudaMemLocation location_of(int device) {
-  const auto host = static_cast<cudaMemLocationType>(cuguard::detail::emulator::host_location);
-  return {device == cudaCpuDeviceId ? host : cudaMemLocationTypeDevice, device};
+  if (device == cudaCpuDeviceId) return cuguard::detail::emulator::host_location;
+  return {cudaMemLocationTypeDevice, device};
 }
 
 }  // namespace

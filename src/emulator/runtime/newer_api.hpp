@@ -14,10 +14,20 @@ cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t, cudaGraph_t, const cudaG
                                           const cudaGraphEdgeData*, size_t, cudaStreamCaptureMode);
 #endif
 
+#if !CUGUARD_CUDA_12_8
+cudaError_t cudaStreamGetDevice(cudaStream_t, int*);
+#endif
+
 namespace cuguard::detail::emulator {
 
+#if CUGUARD_CUDA_12_2
+inline constexpr cudaMemLocation host_location{cudaMemLocationTypeHost, 0};
+#else
+// These headers cannot name the host. Nothing moves in the emulator, so any valid place does as well.
+inline constexpr cudaMemLocation host_location{cudaMemLocationTypeDevice, 0};
+#endif
+
 // By number, since older headers have no names for them.
-inline constexpr int host_location = 2;
 inline constexpr int last_location = 4;
 inline constexpr int carveout_attribute = 14;
 
