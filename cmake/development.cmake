@@ -46,6 +46,13 @@ else()
   message(STATUS "No nvcc, so only the emulator is used, with the headers in ${_cuguard_cuda_include}")
 endif()
 
+# Most tests and examples use the newest runtime, or Thrust on the emulator.
+set(whole_suite TRUE)
+if(_cuguard_cuda_major LESS 13)
+  set(whole_suite FALSE)
+  message(STATUS "CUDA ${_cuguard_cuda_version} runs the demo and the catalogue. The other tests need CUDA 13")
+endif()
+
 # Builds one program three ways: <name>_checked and <name>_release for a GPU, and <name>_emulated.
 function(cuguard_add_variants name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;VARIANTS")

@@ -1,4 +1,8 @@
 add_subdirectory(demo)
+if(NOT whole_suite)
+  return()
+endif()
+
 add_subdirectory(particles)
 add_subdirectory(stories)
 

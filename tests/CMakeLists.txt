@@ -56,8 +56,12 @@ foreach(variant checked release emulated)
   target_include_directories(suite_main_${variant} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
 
-add_subdirectory(accesses)
 add_subdirectory(catalogue)
+if(NOT whole_suite)
+  return()
+endif()
+
+add_subdirectory(accesses)
 add_subdirectory(compatibility)
 add_subdirectory(compile_fail)
 add_subdirectory(conformance)

@@ -81,10 +81,9 @@ std::size_t bytes_in_first_temporaries(context_state& home) {
 void free_first_temporaries(context_state& home) {
   auto& own = home.part<first_temporaries>();
   std::unique_lock lock(own.mutex);
-  const auto first_idle =
-      std::stable_partition(own.entries.begin(), own.entries.end(), [](const auto& e) { return e.in_use; });
-  const std::vector<first_temporaries::entry> idle(first_idle, own.entries.end());
-  own.entries.erase(first_idle, own.entries.end());
+  std::vector<first_temporaries::entry> in_use, idle;
+  for (const auto& each : own.entries) (each.in_use ? in_use : idle).push_back(each);
+  own.entries = std::move(in_use);
   lock.unlock();
   const waiting_scope waiting;
   for (const auto& each : idle) check_cuda(cudaFree(each.memory.data));

@@ -9,6 +9,8 @@ cuguard_add_suite(accesses
   races_test.cu
   unwritten_test.cu
   LIBRARIES accesses_library VARIANTS emulated EMULATED_PROPERTIES TIMEOUT 120)
+# As Ubuntu's compiler has it. Copies must be checked all the same.
+target_compile_options(accesses_emulated PRIVATE -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
 
 # A program without cuguard, as accesses_plain_<build>. The tests of a build that is not listed are skipped.
 set(plain_source "${CMAKE_CURRENT_SOURCE_DIR}/plain_program.cu")

@@ -70,7 +70,7 @@ file(GLOB_RECURSE emulator "${ROOT}/src/emulator/*.[ch]pp" "${ROOT}/include/cugu
 foreach(file IN LISTS emulator)
   includes_of("${file}" included)
   list(FILTER included INCLUDE REGEX "^cuguard/")
-  list(FILTER included EXCLUDE REGEX "^cuguard/emulator/")
+  list(FILTER included EXCLUDE REGEX "^cuguard/(emulator/|detail/toolkit.hpp)")
   if(included)
     message(SEND_ERROR "${file} is part of the emulator, and includes ${included}")
   endif()

@@ -59,6 +59,7 @@ TEST(Recycling, HoldsLittleBack) {
   for (const stream* each : {&first, &second}) {
     std::vector<device_buffer<char>> buffers;
 #ifndef CUGUARD_EMULATOR  // Which keeps none, and has little memory.
+    buffers.reserve(64);
     for (std::size_t i = 0; i < 64; ++i) buffers.emplace_back(8 * mib + 512 * i, *each);
 #endif
     buffers.emplace_back(mib, *each);
@@ -84,6 +85,7 @@ TEST(Recycling, EndsWithItsStream) {
 TEST(Recycling, ServesSeveralThreadsOnOneStream) {
   const stream shared;
   std::vector<std::thread> threads;
+  threads.reserve(4);
   for (int id = 0; id < 4; ++id) {
     threads.emplace_back([&shared, id] {
       for (int round = 0; round < 50; ++round) {

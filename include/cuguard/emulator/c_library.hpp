@@ -4,7 +4,6 @@
 // Renaming the symbols, unlike a macro, leaves `std::printf` and members of these names alone. The
 // replacements call the C library's own functions when the caller is host code.
 #pragma redefine_extname printf cuguard_emulated_printf
-#pragma redefine_extname __printf_chk cuguard_emulated_printf_chk
 #pragma redefine_extname __assert_fail cuguard_emulated_assert_fail
 #pragma redefine_extname clock cuguard_emulated_clock
 

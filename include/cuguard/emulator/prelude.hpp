@@ -1,6 +1,9 @@
 // Included ahead of every emulated .cu file, as nvcc includes its own headers. Keep it light.
 #pragma once
 
+// Some compilers define this unasked. It turns `memcpy` into a built-in, whose accesses would go unchecked.
+#undef _FORTIFY_SOURCE
+
 // The toolkit's headers leave these qualifiers alone when they are already defined.
 #define __grid_constant__
 #define __maxnreg__(...)

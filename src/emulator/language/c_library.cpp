@@ -10,10 +10,6 @@
 #include <cuguard/emulator/synchronization.hpp>
 #include <cuguard/emulator/trap.hpp>
 
-// glibc declares it only under _FORTIFY_SOURCE.
-// NOLINTNEXTLINE(readability-redundant-declaration,readability-inconsistent-declaration-parameter-name)
-extern "C" int __vprintf_chk(int level, const char* format, va_list arguments);
-
 namespace cuguard::detail::emulator {
 namespace {
 
@@ -26,13 +22,6 @@ int count_arguments(const char* format) noexcept {
     count += *format++ != '%';
   }
   return count;
-}
-
-/// In a kernel the result is the number of arguments, not of characters.
-int print(int fortify_level, const char* format, va_list arguments) {
-  if (in_kernel() && format == nullptr) return -1;
-  const int characters = __vprintf_chk(fortify_level, format, arguments);
-  return in_kernel() ? count_arguments(format) : characters;
 }
 
 }  // namespace
@@ -49,20 +38,14 @@ long long device_cycles() noexcept {
   return now;
 }
 
+// In a kernel the result is the number of arguments, not of characters.
 extern "C" int cuguard_emulated_printf(const char* format, ...) {
+  if (in_kernel() && format == nullptr) return -1;
   va_list arguments;
   va_start(arguments, format);
-  const int result = print(0, format, arguments);
+  const int characters = std::vprintf(format, arguments);
   va_end(arguments);
-  return result;
-}
-
-extern "C" int cuguard_emulated_printf_chk(int fortify_level, const char* format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  const int result = print(fortify_level, format, arguments);
-  va_end(arguments);
-  return result;
+  return in_kernel() ? count_arguments(format) : characters;
 }
 
 extern "C" [[noreturn]] void cuguard_emulated_assert_fail(const char* condition, const char* file,

@@ -1,6 +1,7 @@
 // The emulator is written to the newest runtime. These are the names that older headers lack.
 #pragma once
 
+#include <cstddef>
 #include <cuguard/detail/toolkit.hpp>
 
 #if !CUGUARD_CUDA_12_3

@@ -2,6 +2,12 @@
 #pragma once
 #pragma GCC system_header
 
+#include <cuguard/detail/toolkit.hpp>
+
+#if defined(CUGUARD_KERNEL_LANGUAGE) && !CUGUARD_CUDA_12_9
+#error "cuguard: the emulator runs Thrust and CUB with the headers of CUDA 12.9 or later"
+#endif
+
 // The emulated device's, whatever `CUGUARD_EMULATOR_ARCH` says: CUB's host code and kernels must agree on it.
 #define CUB_PTX_ARCH 900
 
