@@ -11,6 +11,11 @@
 // The emulated device's, whatever `CUGUARD_EMULATOR_ARCH` says: CUB's host code and kernels must agree on it.
 #define CUB_PTX_ARCH 900
 
+// The stand-in for NVTX has too little for CUB's own ranges.
+#ifndef CCCL_DISABLE_NVTX
+#define CCCL_DISABLE_NVTX
+#endif
+
 #include_next <cub/config.cuh>
 
 #ifdef CUGUARD_KERNEL_LANGUAGE
