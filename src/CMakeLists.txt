@@ -23,7 +23,9 @@ target_link_libraries(cuguard_core PUBLIC _cuguard_cuda_headers PRIVATE Threads:
 add_library(cuguard INTERFACE)
 add_library(cuguard::cuguard ALIAS cuguard)
 set(wants_shared_runtime $<STREQUAL:$<UPPER_CASE:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>,SHARED>)
-target_link_libraries(cuguard INTERFACE cuguard_core $<IF:${wants_shared_runtime},CUDA::cudart,CUDA::cudart_static>)
+# With headers alone there is no runtime. A GPU target then cannot link, but it can have an emulated twin.
+target_link_libraries(cuguard INTERFACE cuguard_core
+  $<TARGET_NAME_IF_EXISTS:$<IF:${wants_shared_runtime},CUDA::cudart,CUDA::cudart_static>>)
 # The condition is for a directory without CUDA in a project that enables it elsewhere.
 target_compile_features(cuguard INTERFACE $<$<NOT:$<CUDA_COMPILER_ID:>>:cuda_std_17>)
 

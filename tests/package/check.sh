@@ -8,7 +8,7 @@ rm -rf "$WORK"
 mkdir -p "$WORK"
 cd "$WORK"
 
-unset CMAKE_BUILD_TYPE CXXFLAGS CUDAFLAGS GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE
+unset CMAKE_BUILD_TYPE CUDAToolkit_ROOT CXXFLAGS CUDAFLAGS GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE
 export CMAKE_BUILD_PARALLEL_LEVEL=1 CUDAARCHS=75-virtual
 # The checks below expect one configuration for each build directory.
 [[ ${CMAKE_GENERATOR:-} == Ninja ]] || export CMAKE_GENERATOR="Unix Makefiles"
